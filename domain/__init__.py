@@ -1,1 +1,1 @@
-"""The rules of play, with no I/O, clock or randomness of their own."""
+"""The kit: the modules in this folder are all that a game may import."""

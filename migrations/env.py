@@ -1,4 +1,4 @@
-"""Alembic's entry point. `service.schema` hands it a connection that is inside a transaction."""
+"""Alembic's entry point. `service.store.schema` hands it a connection that is inside a transaction."""
 
 from alembic import context
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import defstruct
 
-from domain.conflict import Conflict
+from domain.engine.conflict import Conflict
 from domain.messages import Message
 from domain.rulesets import RULESETS
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from domain.events import Amended, Rewound
-from domain.log import Entry
+from domain.engine.events import Amended, Rewound
+from domain.engine.log import Entry
 from domain.messages import Message
 
 

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from domain.conflict import Conflict, before_opening, replay
-from domain.log import Entry
+from domain.engine.conflict import Conflict, before_opening, replay
+from domain.engine.log import Entry
 from domain.messages import Message
 from projections.tally import Tally, tallied
 

@@ -5,9 +5,9 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from domain.commands import Amend, Dispute, Undo
-from domain.events import Rolled
-from domain.log import Entry
+from domain.engine.commands import Amend, Dispute, Undo
+from domain.engine.events import Rolled
+from domain.engine.log import Entry
 from domain.messages import EVERYONE, Message
 
 THE_GM: Final = ""

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from domain.conflict import Conflict
-from domain.events import Requested, Rolled
-from domain.log import Entry
+from domain.engine.conflict import Conflict
+from domain.engine.events import Requested, Rolled
+from domain.engine.log import Entry
+from domain.engine.visibility import SEALED, seen
 from domain.messages import EVERYONE, Event, Viewer
-from domain.sight import SEALED, seen
 from projections.strikes import Strike, strikes
 
 # What Markdown would read as markup: anywhere, as a bare link, or at the start of a list item.

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import structlog
 from psycopg import OperationalError
 
-from domain.log import Entry
+from domain.engine.log import Entry
 from domain.refusals import Missing
 from projections.strikes import Strike
 from service.store.log import Log

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from service.access import Access
+from service.api.access import Access
+from service.api.limits import STREAMS_FOR_A_SEAT, Streams
 from service.feed import Feed
-from service.limits import STREAMS_FOR_A_SEAT, Streams
 from service.referee import Referee
 from service.settings import Settings
 from service.store.appends import Appends

@@ -7,9 +7,9 @@ from random import SystemRandom
 from typing import Final, NamedTuple
 from weakref import WeakValueDictionary
 
-from domain.conflict import Conflict
-from domain.desk import Desk, Sender
-from domain.log import Entry
+from domain.engine.conflict import Conflict
+from domain.engine.log import Entry
+from domain.engine.transaction import Sender, Transaction
 from domain.refusals import Refused
 from projections.summary import Summary, project
 from service.feed import Feed
@@ -34,18 +34,27 @@ class Referee:
         self._in_flight: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def transact(
-        self, table: str, conflict: str, sender: Sender, once: Once | None, decide: Callable[[Desk], Awaitable[None]]
+        self,
+        table: str,
+        conflict: str,
+        sender: Sender,
+        once: Once | None,
+        decide: Callable[[Transaction], Awaitable[None]],
     ) -> Receipt:
         """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
         async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
             summary = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
             while True:
-                desk, refusal = Desk(summary.conflict, sender, datetime.now(UTC), DICE), None
+                transaction, refusal = Transaction(summary.conflict, sender, datetime.now(UTC), DICE), None
                 try:
-                    await decide(desk)
+                    await decide(transaction)
                 except Refused as refused:
                     refusal = refused
-                if not refusal and desk.written and (receipt := await self._commit(table, summary, desk, once)):
+                if (
+                    not refusal
+                    and transaction.written
+                    and (receipt := await self._commit(table, summary, transaction, once))
+                ):
                     return receipt
                 decided_on, summary = summary, await self._summaries.current(table, conflict)
                 if receipt := await self._answered(table, once):
@@ -53,25 +62,29 @@ class Referee:
                 if summary.conflict.head == decided_on.conflict.head:
                     if refusal:
                         raise refusal
-                    if not desk.written:
+                    if not transaction.written:
                         return Receipt([], summary.conflict)
 
-    async def open(self, table: str, once: Once | None, decide: Callable[[], Awaitable[Desk]]) -> Receipt:
+    async def open(self, table: str, once: Once | None, decide: Callable[[], Awaitable[Transaction]]) -> Receipt:
         if receipt := await self._answered(table, once):
             return receipt
         if receipt := await self._commit(table, None, await decide(), once) or await self._answered(table, once):
             return receipt
         raise no_such_table()
 
-    async def _commit(self, table: str, before: Summary | None, desk: Desk, once: Once | None) -> Receipt | None:
-        projected = project(before or Summary(desk.conflict), [(each.entry, each.conflict) for each in desk.written])
+    async def _commit(
+        self, table: str, before: Summary | None, transaction: Transaction, once: Once | None
+    ) -> Receipt | None:
+        projected = project(
+            before or Summary(transaction.conflict), [(each.entry, each.conflict) for each in transaction.written]
+        )
         previous = before.conflict.head if before else None
-        position = await self._appends.append(Append(table, previous, desk.written, projected, once))
+        position = await self._appends.append(Append(table, previous, transaction.written, projected, once))
         if position is None:
             return None
-        receipt = Receipt([each.entry for each in desk.written], desk.conflict)
-        self._summaries.cache[table, desk.conflict.id] = projected.summary
-        self._feed.publish(table, position, receipt.entries, desk.conflict.seating)
+        receipt = Receipt([each.entry for each in transaction.written], transaction.conflict)
+        self._summaries.cache[table, transaction.conflict.id] = projected.summary
+        self._feed.publish(table, position, receipt.entries, transaction.conflict.seating)
         return receipt
 
     async def _answered(self, table: str, once: Once | None) -> Receipt | None:

@@ -8,15 +8,15 @@ from random import Random
 import msgspec
 import pytest
 
-from domain import amend, play, seating, undo
-from domain.commands import Amend, Undo
-from domain.desk import Desk, Sender
-from domain.history import History
+from domain.engine import amend, play, seating, undo
+from domain.engine.commands import Amend, Undo
+from domain.engine.history import History
+from domain.engine.odds import odds
+from domain.engine.transaction import Sender, Transaction
+from domain.engine.unions import AnyCommand, AnySetup
+from domain.engine.visibility import seen
 from domain.messages import Act, Viewer
-from domain.odds import odds
 from domain.refusals import Refused
-from domain.sight import seen
-from domain.unions import AnyCommand, AnySetup
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 GM = "GM"
@@ -111,12 +111,14 @@ class Game:
         return self.write(amend.amend, self._correction(version, dice, command, faces, fields), self.history)
 
     def preview(self, version, dice="keep", command=None, faces=(), **fields):
-        return amend.preview(self._desk(GM), self._correction(version, dice, command, faces, fields), self.history)
+        return amend.preview(
+            self._transaction(GM), self._correction(version, dice, command, faces, fields), self.history
+        )
 
     def write(self, action, *arguments, by=GM, **options):
-        desk = self._desk(by)
-        action(desk, *arguments, **options)
-        return self._keep(desk)
+        transaction = self._transaction(by)
+        action(transaction, *arguments, **options)
+        return self._keep(transaction)
 
     def viewer(self, seat=GM) -> Viewer:
         return sender(seat).viewing(self.conflict.seating)
@@ -148,12 +150,12 @@ class Game:
         command = command and parse(command, AnySetup if "ruleset" in command else AnyCommand)
         return amend.Correction(Amend(version, "A slip", dice, **fields), command, faces)
 
-    def _desk(self, seat):
-        return Desk(self.conflict, sender(seat), NOON, self.chance)
+    def _transaction(self, seat):
+        return Transaction(self.conflict, sender(seat), NOON, self.chance)
 
-    def _keep(self, desk):
-        self.written += desk.written
-        return wire([event for each in desk.written for event in each.entry.events])
+    def _keep(self, transaction):
+        self.written += transaction.written
+        return wire([event for each in transaction.written for event in each.entry.events])
 
 
 def only(events, kind):

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import psycopg
 
-from service.backup import TABLES
+from service.store.backup import TABLES
 from tests.example import adjust
 
 LATER_REVISION = """

@@ -7,9 +7,9 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from domain.conflict import before_opening
-from domain.desk import Desk
-from domain.events import Seated
+from domain.engine.conflict import before_opening
+from domain.engine.events import Seated
+from domain.engine.transaction import Transaction
 from projections.summary import Summary, project
 from service.store.appends import Append, Appends
 from service.store.database import Database
@@ -34,14 +34,14 @@ def store(server, game):
 
 def _rewritten(game, id, seat_ids):
     """The same entries, with real ids in place of the names by which a game in memory knows its seats."""
-    desk = Desk(replace(before_opening(game.entries[0]), id=id), None, NOON, SystemRandom())
+    transaction = Transaction(replace(before_opening(game.entries[0]), id=id), None, NOON, SystemRandom())
     for entry in game.entries:
         header = entry.header
-        desk.sender = sender(header.seat)._replace(seat=seat_ids[header.seat])
+        transaction.sender = sender(header.seat)._replace(seat=seat_ids[header.seat])
         events = [replace(e, seat=seat_ids.get(e.seat)) if isinstance(e, Seated) else e for e in entry.events]
-        back_to = desk.written[header.base - 1].conflict if header.base != header.version - 1 else None
-        desk.write(header.kind, events, back_to=back_to)
-    return desk.written
+        back_to = transaction.written[header.base - 1].conflict if header.base != header.version - 1 else None
+        transaction.write(header.kind, events, back_to=back_to)
+    return transaction.written
 
 
 async def _append(url, append):

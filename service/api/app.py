@@ -14,14 +14,14 @@ from litestar.types import ASGIApp
 
 from projections.summary import format_stamp
 from service.api.endpoint import options_handlers
+from service.api.limits import MAX_BODY_BYTES
+from service.api.metrics import metrics
 from service.api.observing import observed
+from service.api.pages import PAGES
 from service.api.problems import problem_for
 from service.api.routes import ENDPOINTS
-from service.limits import MAX_BODY_BYTES
 from service.logs import configure_logging
-from service.metrics import metrics
 from service.moot import Moot
-from service.pages import PAGES
 from service.settings import Settings
 
 # Any origin may call: a token is never a cookie, so a page can do only what its own token allows.

@@ -8,9 +8,9 @@ from weakref import WeakValueDictionary
 
 from litestar import Request
 
-from domain.conflict import Conflict
-from domain.desk import Desk, Sender
-from domain.history import History
+from domain.engine.conflict import Conflict
+from domain.engine.history import History
+from domain.engine.transaction import Sender, Transaction
 from domain.messages import Viewer
 from domain.refusals import Refused
 from service.moot import Moot
@@ -60,7 +60,9 @@ class Call:
     async def history(self, conflict: Conflict, since: int, last: int | None = None) -> History:
         return await self.moot.log.history(self.table, conflict.id, since, last or conflict.version)
 
-    def transact(self, decide: Callable[[Desk], Awaitable[None]], conflict: str | None = None) -> Awaitable[Receipt]:
+    def transact(
+        self, decide: Callable[[Transaction], Awaitable[None]], conflict: str | None = None
+    ) -> Awaitable[Receipt]:
         return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, decide)
 
     async def aside(self, work: Callable[[], T]) -> T:

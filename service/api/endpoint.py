@@ -14,9 +14,9 @@ from litestar import Request
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from domain.chain import canonical
+from domain.engine.chain import canonical
 from domain.refusals import Forbidden
-from service.access import Unauthorized, hash_of
+from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
 from service.api.inputs import body_of, idempotency_key, query_of
 from service.moot import Moot

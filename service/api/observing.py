@@ -8,8 +8,8 @@ import structlog
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
+from service.api.metrics import count_request
 from service.logs import request_id
-from service.metrics import count_request
 
 log = structlog.get_logger()
 

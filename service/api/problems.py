@@ -11,9 +11,9 @@ from litestar.exceptions import HTTPException
 
 from domain.messages import Message
 from domain.refusals import Forbidden, Missing, Needs, Refused, Stale
-from service.access import Unauthorized
+from service.api.access import Unauthorized
 from service.api.inputs import Malformed
-from service.limits import MAX_BODY_BYTES, Throttled
+from service.api.limits import MAX_BODY_BYTES, Throttled
 
 MEDIA_TYPE: Final = "application/problem+json"
 _STATUS: Final = {Forbidden: 403, Missing: 404, Stale: 409, Refused: 422}

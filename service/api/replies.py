@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from msgspec.structs import asdict
 
-from domain import conflict as aggregate
-from domain import log
-from domain.conflict import OpenDispute
-from domain.events import AnyEvent
+from domain.engine import conflict as aggregate
+from domain.engine import log
+from domain.engine.conflict import OpenDispute
+from domain.engine.events import AnyEvent
+from domain.engine.unions import AnyOutcome, AnyView
+from domain.engine.visibility import Sealed, seen
 from domain.messages import Event, Message, Viewer
-from domain.sight import Sealed, seen
-from domain.unions import AnyOutcome, AnyView
 from projections.strikes import Strike
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from domain.desk import Role
+from domain.engine.transaction import Role
+from domain.engine.unions import AnyCommand, AnySetup
 from domain.messages import MAX_CAST, Message
 from domain.text import Id, Name, Ref, Words
-from domain.unions import AnyCommand, AnySetup
 
 Version = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Cursor = Annotated[int, Meta(ge=0, le=2**53)]

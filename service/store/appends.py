@@ -7,7 +7,7 @@ from msgspec import Raw
 from msgspec.json import encode
 from msgspec.structs import asdict
 
-from domain.desk import Written
+from domain.engine.transaction import Written
 from projections.summary import Projected
 from service.store.batcher import Batcher
 from service.store.database import Database

@@ -6,11 +6,11 @@ from typing import Final, NamedTuple
 
 from msgspec.json import Decoder
 
-from domain.chain import Record
-from domain.conflict import Conflict
-from domain.events import AnyEvent
-from domain.history import History
-from domain.log import Entry, Header
+from domain.engine.chain import Record
+from domain.engine.conflict import Conflict
+from domain.engine.events import AnyEvent
+from domain.engine.history import History
+from domain.engine.log import Entry, Header
 from projections.strikes import Strike, strikes
 from projections.summary import format_stamp
 from service.store.database import Database, Params, Row

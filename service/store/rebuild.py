@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from msgspec.json import decode, encode
 
-from domain.log import Entry
+from domain.engine.log import Entry
 from projections.summary import format_stamp, rebuild
 from service.store.database import Database
 from service.store.log import Log

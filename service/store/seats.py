@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, Final
 from uuid import uuid4
 
-from domain.desk import Role, Sender
+from domain.engine.transaction import Role, Sender
 from domain.messages import Message
 from domain.refusals import Missing, Refused
 from service.store.database import Connection, is_id

@@ -6,7 +6,7 @@ from typing import Any, Final
 from cachetools import LRUCache
 from msgspec.json import Decoder, encode
 
-from domain.conflict import Conflict
+from domain.engine.conflict import Conflict
 from domain.refusals import Missing
 from projections.summary import Summary, format_stamp, rebuild
 from service.store.batcher import Batcher

@@ -22,15 +22,15 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from psycopg.conninfo import conninfo_to_dict
 from starlette.concurrency import run_in_threadpool
 
-from domain.conflict import Conflict as State
-from domain.cup import Cup
-from domain.events import CORE_EVENTS, AnyEvent, Requested
+from domain.engine.conflict import Conflict as State
+from domain.engine.dice_source import DiceSource
+from domain.engine.events import CORE_EVENTS, AnyEvent, Requested
+from domain.engine.play import require_may_send
+from domain.engine.turn import judge
+from domain.engine.visibility import seen
 from domain.messages import Viewer
-from domain.play import require_may_send
 from domain.rulesets.tros import RULESET
-from domain.sight import seen
-from domain.turn import judge
-from service.access import TRUSTED_SECONDS, Token, hash_of
+from service.api.access import TRUSTED_SECONDS, Token, hash_of
 from service.api.replies import Conflict, Result
 from service.api.requests import CommandRequest, NewConflict
 
@@ -53,7 +53,7 @@ class Argument(Aggregate):
                 argument.entries += 1
 
     def play(self, command):
-        events = judge(RULESET, self.game, command, Cup(DICE), gm=True, origin=self.entries + 1).events
+        events = judge(RULESET, self.game, command, DiceSource(DICE), gm=True, origin=self.entries + 1).events
         for event in events:
             self.trigger_event(self.Happened, event=event)
         return events

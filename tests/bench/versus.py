@@ -11,9 +11,9 @@ from time import perf_counter
 import icepool
 import psycopg
 
-from domain.history import History
-from domain.odds import odds
-from domain.unions import AnyCommand
+from domain.engine.history import History
+from domain.engine.odds import odds
+from domain.engine.unions import AnyCommand
 from service.store.database import Database
 from service.store.log import Log
 from tests import example

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from domain import amend
-from domain.commands import Amend
-from domain.cup import Cup
-from domain.events import Drawn
+from domain.engine import amend
+from domain.engine.commands import Amend
+from domain.engine.dice_source import DiceSource
+from domain.engine.events import Drawn
 from domain.messages import EVERYONE
 from domain.rulesets import RULESETS
 from tests.domain.rulesets.tros.arguing import EXAMPLE, example, given, gm, maneuver, numbers
@@ -143,8 +143,8 @@ def test_a_later_roll_that_needs_more_dice_gets_fresh_ones():
 
 def test_a_card_that_is_no_longer_there_is_drawn_afresh():
     earlier = Drawn("hand", None, "hand", ("a", "b", "c"), text="Cards", audience=EVERYONE)
-    assert Cup(Random(0), earlier=[earlier]).draw("cxa", 3, "hand") == ("a", "c", "x")
-    assert Cup(Random(0), earlier=[earlier]).draw("cba", 2, "hand") == ("a", "b")
+    assert DiceSource(Random(0), earlier=[earlier]).draw("cxa", 3, "hand") == ("a", "c", "x")
+    assert DiceSource(Random(0), earlier=[earlier]).draw("cba", 2, "hand") == ("a", "b")
 
 
 def test_later_play_is_dropped_from_the_first_entry_that_is_no_longer_legal():

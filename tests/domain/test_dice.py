@@ -7,8 +7,8 @@ from random import Random
 import icepool
 import pytest
 
-from domain.cup import Call, Cup, uniform
 from domain.dice import MAX_DICE, AnySuccess, Dice, Pool, Sum
+from domain.engine.dice_source import Call, DiceSource, uniform
 from domain.messages import EVERYONE
 from tests.domain.rulesets.tros.arguing import given, gm, maneuver
 from tests.game import only
@@ -64,9 +64,9 @@ def test_the_servers_rolls_in_play_are_uniform():
 
 
 def test_every_order_of_cards_is_drawn_alike():
-    cup = Cup(Random(2))
+    dice_source = DiceSource(Random(2))
     orders = [(one, other) for one, other in product("abcd", repeat=2) if one != other]
-    assert fair([cup.draw("abcd", 2, "hand") for _ in range(6000)], orders)
+    assert fair([dice_source.draw("abcd", 2, "hand") for _ in range(6000)], orders)
 
 
 @cases(
@@ -120,6 +120,6 @@ def test_the_chances_of_many_dice_agree_with_icepool(dice, die):
 
 
 def test_rolled_readings_follow_the_chances():
-    cup, dice, runs = Cup(Random(3)), Pool(6, 10, 12), 10_000
-    counts = Counter(cup.roll(dice, Call("roll", None, "roll", EVERYONE))[0] for _ in range(runs))
+    dice_source, dice, runs = DiceSource(Random(3)), Pool(6, 10, 12), 10_000
+    counts = Counter(dice_source.roll(dice, Call("roll", None, "roll", EVERYONE))[0] for _ in range(runs))
     assert {each: counts[each] / runs for each in range(7)} == pytest.approx(dice.chances(), abs=0.015)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from domain import disputes
-from domain.commands import Dismiss, Dispute
+from domain.engine import disputes
+from domain.engine.commands import Dismiss, Dispute
 from tests.domain.rulesets.tros.arguing import example
 from tests.domain.rulesets.tros.samples import argument
 from tests.game import GM, NOON, SPECTATOR, Game, only, refused

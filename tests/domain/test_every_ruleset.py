@@ -7,14 +7,14 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from domain.conflict import Conflict
-from domain.events import AnyEvent
-from domain.history import History
-from domain.log import Entry, Header
+from domain.engine.conflict import Conflict
+from domain.engine.events import AnyEvent
+from domain.engine.history import History
+from domain.engine.log import Entry, Header
+from domain.engine.unions import AnyOutcome, AnyView
 from domain.messages import MAX_CAST, tag_of
 from domain.refusals import Refused
 from domain.rulesets import RULESETS
-from domain.unions import AnyOutcome, AnyView
 from tests.freeze import event_types, thawed
 from tests.game import GM, SPECTATOR, Game, parse, sender, wire
 from tests.random_play import open_game, played, setups, steps, varied

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from domain import play
-from domain.cup import Call, Cup
-from domain.desk import Desk
 from domain.dice import Sum
+from domain.engine import play
+from domain.engine.dice_source import Call, DiceSource
+from domain.engine.transaction import Transaction
+from domain.engine.unions import AnyCommand
 from domain.messages import EVERYONE
-from domain.unions import AnyCommand
 from tests.domain.rulesets.tros.arguing import given, maneuver
 from tests.game import GM, NOON, parse, refused, sender, wire
 
@@ -96,12 +96,12 @@ def test_impossible_faces_are_refused(face, place):
 
 @cases("options", [{"faces": HERS}, {"faces_only": True}])
 def test_a_player_needs_leave_to_roll_their_own_dice_and_the_gm_does_not(options):
-    def desk(game, seat):
-        return Desk(game.conflict, sender(seat)._replace(physical_dice=False), NOON, Random(0))
+    def transaction(game, seat):
+        return Transaction(game.conflict, sender(seat)._replace(physical_dice=False), NOON, Random(0))
 
     with refused("no_physical_dice"):
-        play.play(desk(given(players=["ann"]), "ann"), parse(REASON, AnyCommand), **options)
-    play.play(gms := desk(given(), GM), parse(REASON, AnyCommand), [1, 1, 1])
+        play.play(transaction(given(players=["ann"]), "ann"), parse(REASON, AnyCommand), **options)
+    play.play(gms := transaction(given(), GM), parse(REASON, AnyCommand), [1, 1, 1])
     assert len(gms.written) == 1
 
 
@@ -120,6 +120,6 @@ def test_a_player_cannot_fill_anothers_roll_and_the_try_rolls_nothing():
 
 
 def test_card_draws_use_no_faces():
-    cup = Cup(Random(0), [3, 4], faces_only=True)
-    assert sorted(cup.draw("abc", 3, "hand")) == ["a", "b", "c"]
-    assert cup.roll(Sum(2, 6), Call("damage", None, "damage", EVERYONE))[0] == 7
+    dice_source = DiceSource(Random(0), [3, 4], faces_only=True)
+    assert sorted(dice_source.draw("abc", 3, "hand")) == ["a", "b", "c"]
+    assert dice_source.roll(Sum(2, 6), Call("damage", None, "damage", EVERYONE))[0] == 7

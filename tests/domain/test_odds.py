@@ -4,8 +4,8 @@ import pytest
 from icepool import d6
 
 from domain.dice import Dice, Sum
+from domain.engine.odds import weigh
 from domain.messages import EVERYONE
-from domain.odds import weigh
 from domain.ruleset import Trial
 from domain.rulesets import RULESETS
 from tests.domain.rulesets.tros.arguing import given, gm, maneuver

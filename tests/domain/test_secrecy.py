@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from domain.events import Drawn, Rolled
+from domain.engine.events import Drawn, Rolled
 from domain.messages import EVERYONE
 from domain.refusals import Refused
 from domain.rulesets import RULESETS

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from domain import disputes
-from domain.commands import Dispute
-from domain.history import History
+from domain.engine import disputes
+from domain.engine.commands import Dispute
+from domain.engine.history import History
 from domain.refusals import Refused, Stale
 from tests.domain.rulesets.tros.arguing import EXAMPLE, example, given, gm, maneuver
 from tests.domain.rulesets.tros.samples import argument
@@ -133,7 +133,7 @@ def test_an_expected_version_goes_stale_by_play_and_undo_but_not_by_seating_or_d
 
     def stale(version):
         with suppress(Stale):
-            game.write(lambda desk: desk.expect(version))
+            game.write(lambda transaction: transaction.expect(version))
             return False
         return True
 

@@ -6,7 +6,7 @@ from itertools import groupby
 import psycopg
 from msgspec.json import decode
 
-from domain.verify import Tampered, verify
+from domain.engine.verify import Tampered, verify
 from tests.server import moot
 
 _LOG = """

@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from domain.events import AnyEvent
+from domain.engine.events import AnyEvent
+from domain.engine.unions import AnySetup
 from domain.messages import Command, tag_of
 from domain.rulesets import RULESETS
-from domain.unions import AnySetup
 from tests.freeze import thawed
 from tests.game import parse, wire
 from tests.random_play import open_game, setups, steps

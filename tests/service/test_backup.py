@@ -7,9 +7,9 @@ from zipfile import ZipFile
 import pytest
 from click import ClickException
 
-from service import backup
 from service.embedded import Cluster, installed_binaries
-from service.schema import migrate
+from service.store import backup
+from service.store.schema import migrate
 from tests.example import adjust, play_example
 from tests.operating import a_later_moot, busy, everything, failure, sql, success
 from tests.postgres import reachable_tmp

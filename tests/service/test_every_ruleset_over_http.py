@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
+from domain.engine.verify import verify
 from domain.refusals import Refused
 from domain.rulesets import RULESETS
-from domain.verify import verify
 from tests.domain.test_secrecy import TWINS, probes_for
 from tests.game import GM
 from tests.random_play import played, varied

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import pytest
 from msgspec.structs import replace
 
-from domain.commands import Dispute
-from domain.disputes import dispute
+from domain.engine.commands import Dispute
+from domain.engine.disputes import dispute
 from tests.example import EXAMPLE, POSITION, SETUP, adjust
 from tests.game import Game, refused
 from tests.server import Server

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.access import TRUSTED_SECONDS
+from service.api.access import TRUSTED_SECONDS
 from service.cli import main
 from tests.example import adjust, play_example
 from tests.operating import a_later_moot, busy, eventually, everything, failure, sql, success

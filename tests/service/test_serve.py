@@ -26,7 +26,7 @@ AS_NOBODY = """
 import concurrent.futures.thread, encodings.idna, encodings.utf_8_sig, importlib.readers, os
 import alembic.ddl.postgresql, sqlalchemy.dialects.postgresql.psycopg, uvicorn.lifespan.on, uvicorn.loops.auto
 import uvicorn.loops.uvloop, uvicorn.protocols.http.auto
-import service.api.app, service.cli, service.embedded, service.schema, service.serve
+import service.api.app, service.cli, service.embedded, service.store.schema, service.cli.serve
 from service.settings import Settings
 Settings("", "").export(); service.api.app.create_app()
 os.setgroups([]); os.setgid({user.pw_gid}); os.setuid({user.pw_uid})

@@ -6,8 +6,8 @@ from hashlib import sha256
 
 import pytest
 
+from domain.engine.verify import Tampered, verify
 from domain.rulesets import RULESETS
-from domain.verify import Tampered, verify
 from tests.example import play_example
 from tests.game import SPECTATOR
 from tests.random_play import played

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from domain.engine.unions import AnySetup
 from domain.messages import Message
 from domain.rulesets import RULESETS
-from domain.unions import AnySetup
 from service.api.call import Call
 from service.api.endpoint import ANYONE, endpoint
 

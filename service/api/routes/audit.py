@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.json import encode
 
-from domain.export import export
-from domain.log import Header
+from domain.engine.export import export
+from domain.engine.log import Header
 from domain.messages import Message
 from projections.statistics import Statistics, statistics
 from projections.transcript import transcript

@@ -7,10 +7,10 @@ from uuid import uuid4
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from domain import seating
-from domain.desk import Desk, require_version
+from domain.engine import seating
+from domain.engine.play import open_conflict as opening_transaction
+from domain.engine.transaction import Transaction, require_version
 from domain.messages import Message
-from domain.play import open_conflict as open_desk
 from domain.refusals import Missing, Refused
 from domain.text import Id, Ref
 from service.api.call import Call
@@ -47,11 +47,11 @@ class At(Message):
 async def open_conflict(call: Call, body: NewConflict) -> Conflict:
     """Open a conflict."""
 
-    async def decide() -> Desk:
+    async def decide() -> Transaction:
         if body.follows:
             await _require_followed(call, body.follows)
         opening = body.title, body.setup, await call.seats(body.seats), body.ref, body.follows, body.faces
-        return open_desk(str(uuid4()), call.sender, datetime.now(UTC), DICE, *opening)
+        return opening_transaction(str(uuid4()), call.sender, datetime.now(UTC), DICE, *opening)
 
     _, conflict = await call.moot.referee.open(call.table, call.once, decide)
     return Conflict.of(conflict, call.viewer(conflict.seating))
@@ -89,9 +89,9 @@ async def assign_participant(call: Call, body: Assignment) -> Result:
     """Say who plays a participant. The whole table sees the change."""
     participant = call.path["participant"]
 
-    async def decide(desk: Desk) -> None:
+    async def decide(transaction: Transaction) -> None:
         seats = await call.seats({participant: body.seat} if body.seat else {})
-        seating.assign(desk, participant, seats.get(participant))
+        seating.assign(transaction, participant, seats.get(participant))
 
     entries, conflict = await call.transact(decide)
     return Result.of(entries, conflict, call.viewer(conflict.seating))

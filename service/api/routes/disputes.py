@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from msgspec.json import encode
 from msgspec.structs import replace
 
-from domain import amend, disputes, undo
-from domain.commands import Amend, Dismiss, Dispute, Undo
-from domain.conflict import OpenDispute
-from domain.desk import Desk, require_version
-from domain.events import Amended, Dropped
-from domain.history import History
+from domain.engine import amend, disputes, undo
+from domain.engine.commands import Amend, Dismiss, Dispute, Undo
+from domain.engine.conflict import OpenDispute
+from domain.engine.events import Amended, Dropped
+from domain.engine.history import History
+from domain.engine.transaction import Transaction, require_version
+from domain.engine.visibility import seen
 from domain.messages import Event, Message
 from domain.refusals import Missing, Refused
-from domain.sight import seen
 from service.api.call import Call
 from service.api.endpoint import GM, PLAYERS, SEATS, Reply, endpoint
 from service.api.replies import AmendmentResult, Conflict, DisputeResult, DroppedEntry, Result
@@ -30,10 +30,10 @@ class DisputeList(Message):
 async def raise_dispute(call: Call, body: DisputeRequest) -> DisputeResult:
     """Dispute an entry. Play goes on meanwhile."""
 
-    async def decide(desk: Desk) -> None:
-        require_version(desk.conflict, body.version)
-        (entry,) = await call.moot.log.entries(call.table, desk.conflict.id, body.version - 1, body.version)
-        disputes.dispute(desk, Dispute(body.version, body.reason, body.roll), entry)
+    async def decide(transaction: Transaction) -> None:
+        require_version(transaction.conflict, body.version)
+        (entry,) = await call.moot.log.entries(call.table, transaction.conflict.id, body.version - 1, body.version)
+        disputes.dispute(transaction, Dispute(body.version, body.reason, body.roll), entry)
 
     entries, conflict = await call.transact(decide)
     result = Result.of(entries, conflict, call.viewer(conflict.seating))
@@ -51,11 +51,11 @@ async def list_disputes(call: Call) -> DisputeList:
 async def dismiss_dispute(call: Call, body: Dismissal) -> Result:
     """Let a disputed entry stand."""
 
-    async def decide(desk: Desk) -> None:
-        ids = {str(each.id): each.id for each in desk.conflict.disputes}
+    async def decide(transaction: Transaction) -> None:
+        ids = {str(each.id): each.id for each in transaction.conflict.disputes}
         if call.path["dispute"] not in ids:
             raise Missing("no_such_dispute", "There is no such open dispute in this conflict.")
-        disputes.dismiss(desk, Dismiss(ids[call.path["dispute"]], body.reason))
+        disputes.dismiss(transaction, Dismiss(ids[call.path["dispute"]], body.reason))
 
     entries, conflict = await call.transact(decide)
     return Result.of(entries, conflict, call.viewer(conflict.seating))
@@ -66,9 +66,11 @@ async def undo_play(call: Call, body: UndoRequest) -> Result:
     """Undo or redo. Nothing leaves the log, and dice that are rolled afterwards are fresh."""
     command = Undo(body.reason, body.entry, body.to, body.dispute)
 
-    async def decide(desk: Desk) -> None:
-        desk.expect(body.expected_version)
-        undo.undo(desk, command, await call.history(desk.conflict, undo.destination(desk, command)))
+    async def decide(transaction: Transaction) -> None:
+        transaction.expect(body.expected_version)
+        undo.undo(
+            transaction, command, await call.history(transaction.conflict, undo.destination(transaction, command))
+        )
 
     entries, conflict = await call.transact(decide)
     return Result.of(entries, conflict, call.viewer(conflict.seating))
@@ -82,14 +84,14 @@ async def amend_entry(call: Call, body: AmendmentRequest) -> AmendmentResult | R
     command = Amend(body.version, body.reason, body.dice, body.roll, body.dispute)
     correction, previews = amend.Correction(command, body.command or body.setup, body.faces), []
 
-    async def decide(desk: Desk) -> None:
-        desk.expect(body.expected_version)
-        require_version(desk.conflict, body.version)
-        history = await call.history(desk.conflict, body.version - 1)
+    async def decide(transaction: Transaction) -> None:
+        transaction.expect(body.expected_version)
+        require_version(transaction.conflict, body.version)
+        history = await call.history(transaction.conflict, body.version - 1)
         if body.preview:
-            previews.append(await call.aside(lambda: _preview(desk, correction, history)))
+            previews.append(await call.aside(lambda: _preview(transaction, correction, history)))
         else:
-            await call.aside(lambda: amend.amend(desk, correction, history))
+            await call.aside(lambda: amend.amend(transaction, correction, history))
 
     if body.preview:
         call.once = None
@@ -102,12 +104,12 @@ async def amend_entry(call: Call, body: AmendmentRequest) -> AmendmentResult | R
     return AmendmentResult(result.version, result.events, result.conflict, amended.kept, dropped)
 
 
-def _preview(desk: Desk, correction: amend.Correction, history: History) -> AmendmentResult:
-    judged, dropped, why, pending, stopped = amend.preview(desk, correction, history)
-    conflict = replace(desk.conflict, game=judged[-1].game) if judged else desk.conflict
-    events = seen([*([why] if why else []), *(judged[0].events if judged else [])], desk.viewer)
+def _preview(transaction: Transaction, correction: amend.Correction, history: History) -> AmendmentResult:
+    judged, dropped, why, pending, stopped = amend.preview(transaction, correction, history)
+    conflict = replace(transaction.conflict, game=judged[-1].game) if judged else transaction.conflict
+    events = seen([*([why] if why else []), *(judged[0].events if judged else [])], transaction.viewer)
     kept = [each.original.header.version for each in judged[1:]]
-    shown = Conflict.of(conflict, desk.viewer)
+    shown = Conflict.of(conflict, transaction.viewer)
     return AmendmentResult(conflict.version, events, shown, kept, _dropped(dropped, events), pending, stopped)
 
 

@@ -15,14 +15,14 @@ from psycopg import OperationalError
 
 from domain.messages import Message
 from domain.refusals import Missing, Refused
-from service.access import Unauthorized
+from service.api.access import Unauthorized
 from service.api.call import Call
 from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
+from service.api.limits import Throttled
 from service.api.replies import Entry, EntryPage
 from service.api.requests import Cursor, Limit
 from service.feed import Posted
-from service.limits import Throttled
 
 HEARTBEAT_SECONDS: Final = 10
 EVENT_ID: Final = "^[0-9]{0,16}$"

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from domain import odds, play
-from domain.desk import Desk
+from domain.engine import odds, play
+from domain.engine.transaction import Transaction
+from domain.engine.unions import AnyCommand
 from domain.messages import Message
 from domain.ruleset import Param
-from domain.unions import AnyCommand
 from service.api.call import Call
 from service.api.endpoint import PLAYERS, SEATS, endpoint
 from service.api.replies import Result
@@ -49,10 +49,10 @@ async def list_moves(call: Call) -> MoveList:
 async def send_command(call: Call, body: CommandRequest) -> Result:
     """Send a command. Without `expected_version` it is judged on the latest state."""
 
-    async def decide(desk: Desk) -> None:
-        desk.expect(body.expected_version)
+    async def decide(transaction: Transaction) -> None:
+        transaction.expect(body.expected_version)
         seats = await call.seats(body.seats) if body.seats else None
-        play.play(desk, body.command, body.faces, body.faces_only, body.say, seats)
+        play.play(transaction, body.command, body.faces, body.faces_only, body.say, seats)
 
     entries, conflict = await call.transact(decide)
     return Result.of(entries, conflict, call.viewer(conflict.seating))

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from domain import seating
-from domain.desk import Desk
+from domain.engine import seating
+from domain.engine.transaction import Transaction
 from domain.messages import Message
-from service.access import Token, Unauthorized
+from service.api.access import Token, Unauthorized
 from service.api.call import Call
 from service.api.endpoint import ADMIN, GM, SEATS, endpoint
 from service.api.requests import NewSeat, SeatChange
@@ -79,7 +79,9 @@ async def reissue_token(call: Call) -> IssuedSeat:
     """Replace all of a seat's tokens with a new one. Each unfinished conflict in which it plays says so in its log."""
     async with call.moot.changing_seats(call.table) as seats:
         seat = await seats.get(call.path["seat"])
-    await _in_each_conflict(call, seat.id, lambda desk: seating.announce_reissue(desk, seat.id, seat.name), False)
+    await _in_each_conflict(
+        call, seat.id, lambda transaction: seating.announce_reissue(transaction, seat.id, seat.name), False
+    )
     token = Token.new()
     async with call.moot.changing_seats(call.table) as seats:
         return _issued(call, await seats.reissue((await seats.get(seat.id)).id, token.hash), token)
@@ -125,12 +127,12 @@ async def _require_still_held(call: Call, seats: Seats) -> None:
 
 
 async def _release(call: Call, seat: str) -> None:
-    await _in_each_conflict(call, seat, lambda desk: seating.release(desk, seat), None)
+    await _in_each_conflict(call, seat, lambda transaction: seating.release(transaction, seat), None)
 
 
-async def _in_each_conflict(call: Call, seat: str, write: Callable[[Desk], None], finished: bool | None) -> None:
-    async def decide(desk: Desk) -> None:
-        write(desk)
+async def _in_each_conflict(call: Call, seat: str, write: Callable[[Transaction], None], finished: bool | None) -> None:
+    async def decide(transaction: Transaction) -> None:
+        write(transaction)
 
     for _, summary in await call.moot.summaries.of_table(call.table, seat=seat, finished=finished):
         await call.transact(decide, summary.conflict.id)

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from domain.engine.unions import union
 from domain.messages import Message
-from domain.unions import union
 from projections.characters import CHARACTERS, characters
-from service.access import Token
+from service.api.access import Token
 from service.api.call import Call
 from service.api.endpoint import ADMIN, GM, SEATS, endpoint
 from service.api.requests import NewTable, OnlyRuleset

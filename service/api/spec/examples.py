@@ -8,8 +8,8 @@ from typing import Any, Final
 
 import msgspec
 
-from domain import odds, play
-from domain.desk import Desk, Sender
+from domain.engine import odds, play
+from domain.engine.transaction import Sender, Transaction
 from domain.rulesets import RULESETS
 from service.api.replies import Conflict, Entry, EntryPage, Result
 from service.api.requests import CommandRequest
@@ -60,18 +60,20 @@ def replies() -> Mapping[str, Examples]:
     at, viewer = datetime(2030, 1, 3, 20, tzinfo=UTC), gm.viewing({})
     id = "c9b7e6a0-3f58-4d12-8a6b-0e4d7c2f9135"
     opening = play.open_conflict(id, gm, at, Random(0), game.example_title, game.example, {})
-    desk = Desk(opening.conflict, gm, at, Random(0))
+    transaction = Transaction(opening.conflict, gm, at, Random(0))
     request = msgspec.convert(REQUESTS["send_command"]["tros"], CommandRequest)
-    play.play(desk, request.command, request.faces)
-    entries = [each.entry for each in opening.written + desk.written]
-    moves = [Move(each.label, each.kind, each.command, each.params) for each in play.moves(desk.conflict, viewer)]
+    play.play(transaction, request.command, request.faces)
+    entries = [each.entry for each in opening.written + transaction.written]
+    moves = [
+        Move(each.label, each.kind, each.command, each.params) for each in play.moves(transaction.conflict, viewer)
+    ]
     asked = msgspec.convert(REQUESTS["get_odds"]["tros"], CommandRequest).command
     found = {
         "open_conflict": Conflict.of(opening.conflict, viewer),
-        "send_command": Result.of(entries[1:], desk.conflict, viewer),
-        "get_conflict": Conflict.of(desk.conflict, viewer),
-        "list_moves": MoveList(desk.conflict.version, moves),
-        "get_odds": Odds(*odds.odds(desk.conflict, viewer, asked)),
+        "send_command": Result.of(entries[1:], transaction.conflict, viewer),
+        "get_conflict": Conflict.of(transaction.conflict, viewer),
+        "list_moves": MoveList(transaction.conflict.version, moves),
+        "get_odds": Odds(*odds.odds(transaction.conflict, viewer, asked)),
         "get_log": EntryPage([Entry.of(each.header.version, each, None, viewer) for each in entries], len(entries)),
     }
     return {operation: {"tros": reply} for operation, reply in found.items()}

@@ -5,13 +5,13 @@ from http import HTTPStatus
 from typing import Any, Final, get_args
 
 from service.api.endpoint import Endpoint, Reply, Who
+from service.api.limits import MAX_BODY_BYTES
 from service.api.problems import MEDIA_TYPE, Problem
 from service.api.replies import Entry
 from service.api.spec.examples import PROBLEMS, replies, shown
 from service.api.spec.generators import Json
 from service.api.spec.parameters import EVENT_STREAM, has_etag
 from service.api.spec.schemas import Schemas
-from service.limits import MAX_BODY_BYTES
 
 
 def _header(description: str, type: str = "string") -> Json:

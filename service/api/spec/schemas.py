@@ -7,9 +7,9 @@ from typing import Any, Final, get_args
 
 import msgspec
 
-from domain.commands import TableCommand
+from domain.engine.commands import TableCommand
+from domain.engine.unions import AnyCommand, AnyOutcome, AnySetup, AnyView, union
 from domain.messages import EVERYONE
-from domain.unions import AnyCommand, AnyOutcome, AnySetup, AnyView, union
 from service.api.replies import SeenEvent
 from service.api.routes.tables import AnyCharacter
 from service.api.spec.generators import Json, portable, without_shadowing

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from domain.events import Drawn
+from domain.engine.events import Drawn
 from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed, villain
 from tests.game import GM, Game, only, refused
 from tests.random_play import steps

@@ -1,7 +1,7 @@
 """The rule text's example of play."""
 
+from domain.engine.unions import AnyCommand, AnySetup
 from domain.rulesets.tros import example as built_in
-from domain.unions import AnyCommand, AnySetup
 from tests.domain.rulesets.tros.arguing import EXAMPLE, example, willpower
 from tests.game import parse
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.chain import GENESIS, Record, canonical, entry_hash, link
-from domain.conflict import Conflict
-from domain.events import AnyEvent
-from domain.export import FORMAT, sealed
-from domain.history import History
-from domain.log import Entry, Header
+from domain.engine.chain import GENESIS, Record, canonical, entry_hash, link
+from domain.engine.conflict import Conflict
+from domain.engine.events import AnyEvent
+from domain.engine.export import FORMAT, sealed
+from domain.engine.history import History
+from domain.engine.log import Entry, Header
 from domain.messages import Message
 from domain.text import counted
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from domain.dice import Dice, Reading
-from domain.events import Drawn, Rolled
+from domain.engine.events import Drawn, Rolled
 from domain.messages import Audience, Event
 from domain.refusals import Needs, Refused
 from domain.text import counted
@@ -41,7 +41,7 @@ def uniform(chance: Chance, count: int, sides: int) -> list[int]:
     return faces
 
 
-class Cup:
+class DiceSource:
     """The dice of one command.
 
     Physical faces fill the rolls that `fills` allows, in order, and must all be used before the server rolls.

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Any, Generic
 
-from domain.commands import Open
-from domain.cup import Call, Cup
 from domain.dice import Dice, Reading
-from domain.events import Drawn, Requested, Rolled
+from domain.engine.commands import Open
+from domain.engine.dice_source import Call, DiceSource
+from domain.engine.events import Drawn, Requested, Rolled
 from domain.messages import Act, Audience, Command, Event, Setup, Sheet, Viewer, tag_of
 from domain.refusals import Forbidden, Refused
 from domain.ruleset import Ruleset, S
 
 
 class LiveTurn(Generic[S]):
-    def __init__(self, ruleset: Ruleset[S], state: S, cup: Cup, gm: bool, origin: int) -> None:
+    def __init__(self, ruleset: Ruleset[S], state: S, dice_source: DiceSource, gm: bool, origin: int) -> None:
         self.state, self.origin = state, origin
         self.events: list[Event] = []
-        self._evolve, self._cup, self._gm = ruleset.evolve, cup, gm
+        self._evolve, self._dice_source, self._gm = ruleset.evolve, dice_source, gm
         self._named: dict[str, int] = {}
 
     def emit(self, event: Event) -> None:
@@ -25,7 +25,7 @@ class LiveTurn(Generic[S]):
 
     def roll(self, dice: Dice[Reading], who: Sheet | None, purpose: str, audience: Audience) -> Reading:
         call = self._call(who, purpose, audience)
-        reading, thrown = self._cup.roll(dice, call)
+        reading, thrown = self._dice_source.roll(dice, call)
         shown = " ".join(map(str, thrown.faces)) or "no dice"
         text = (
             f"{who.name if who else 'The GM'} rolls {dice.count}d{dice.sides} for {purpose.replace('_', ' ')}"
@@ -38,7 +38,7 @@ class LiveTurn(Generic[S]):
         self, pile: Sequence[str], count: int, who: Sheet | None, purpose: str, audience: Audience
     ) -> tuple[str, ...]:
         call = self._call(who, purpose, audience)
-        cards = self._cup.draw(pile, count, call.name)
+        cards = self._dice_source.draw(pile, count, call.name)
         text = f"Drawn at random for {who.name if who else 'the GM'} ({purpose.replace('_', ' ')}): {', '.join(cards)}."
         self.events.append(Drawn(*call[:3], cards, text=text, audience=audience))
         return cards
@@ -53,11 +53,13 @@ class LiveTurn(Generic[S]):
         return Call(name if nth == 1 else f"{name}/{nth}", who.id if who else None, purpose, audience)
 
 
-def judge(ruleset: Ruleset[S], state: S, command: Command | Setup, cup: Cup, gm: bool, origin: int) -> LiveTurn[S]:
+def judge(
+    ruleset: Ruleset[S], state: S, command: Command | Setup, dice_source: DiceSource, gm: bool, origin: int
+) -> LiveTurn[S]:
     """Run a command's rule. The turn holds the events, the request first, and the state that they lead to."""
-    turn = LiveTurn(ruleset, state, cup, gm, origin)
+    turn = LiveTurn(ruleset, state, dice_source, gm, origin)
     rule_for(ruleset, command)(turn, command)
-    cup.require_empty()
+    dice_source.require_empty()
     recorded = Open(command) if isinstance(command, Setup) else command
     text = _request_line(ruleset, turn.state, recorded)
     turn.events.insert(0, Requested(recorded, origin, text=text, audience=ruleset.audience(state, command)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from domain.commands import Assign, Reissue, Release
-from domain.desk import Desk, Sender
-from domain.events import Reissued, Seated
+from domain.engine.commands import Assign, Reissue, Release
+from domain.engine.events import Reissued, Seated
+from domain.engine.transaction import Sender, Transaction
+from domain.engine.turn import require_gm
 from domain.messages import EVERYONE, Sheet
 from domain.refusals import Missing, Refused
-from domain.turn import require_gm
 
 
 def seated(cast: Sequence[Sheet], seats: Mapping[str, Sender | None], refusal: type[Refused] = Refused) -> list[Seated]:
@@ -26,19 +26,21 @@ def _seated(participant: str, name: str, seat: Sender | None) -> Seated:
     return Seated(participant, seat.seat, text=f"{seat.name} plays {name}.", audience=EVERYONE)
 
 
-def assign(desk: Desk, participant: str, seat: Sender | None) -> None:
-    require_gm(desk.viewer.gm, "say who plays a participant")
-    events = seated(desk.conflict.standing.cast, {participant: seat}, Missing)
-    desk.note("seating", Assign(participant, seat.seat if seat else None), "assign", events)
+def assign(transaction: Transaction, participant: str, seat: Sender | None) -> None:
+    require_gm(transaction.viewer.gm, "say who plays a participant")
+    events = seated(transaction.conflict.standing.cast, {participant: seat}, Missing)
+    transaction.note("seating", Assign(participant, seat.seat if seat else None), "assign", events)
 
 
-def release(desk: Desk, seat: str) -> None:
-    conflict = desk.conflict
+def release(transaction: Transaction, seat: str) -> None:
+    conflict = transaction.conflict
     played = [participant for participant, holder in conflict.seating.items() if holder == seat]
     if played:
-        desk.note("seating", Release(seat), "release", [_seated(each, conflict.name_of(each), None) for each in played])
+        transaction.note(
+            "seating", Release(seat), "release", [_seated(each, conflict.name_of(each), None) for each in played]
+        )
 
 
-def announce_reissue(desk: Desk, seat: str, name: str) -> None:
-    text = f"{desk.sender.name} issued a new token for the seat of {name}."
-    desk.note("seating", Reissue(seat), "re-issue", [Reissued(seat, text=text, audience=EVERYONE)])
+def announce_reissue(transaction: Transaction, seat: str, name: str) -> None:
+    text = f"{transaction.sender.name} issued a new token for the seat of {name}."
+    transaction.note("seating", Reissue(seat), "re-issue", [Reissued(seat, text=text, audience=EVERYONE)])

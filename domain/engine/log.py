@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
-from domain.commands import Open
-from domain.events import Requested, Rewound
+from domain.engine.commands import Open
+from domain.engine.events import Requested, Rewound
 from domain.messages import Command, Event, Message, Setup
 
 Kind = Literal["play", "undo", "amendment", "seating", "dispute"]

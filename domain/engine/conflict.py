@@ -6,13 +6,13 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from domain.chain import GENESIS
-from domain.events import CORE_EVENTS, Disputed, Opened, Seated, Settled
-from domain.log import Entry, Header
+from domain.engine.chain import GENESIS
+from domain.engine.events import CORE_EVENTS, Disputed, Opened, Seated, Settled
+from domain.engine.log import Entry, Header
+from domain.engine.unions import AnyState
 from domain.messages import EVERYONE, Event, Message, Secret, State, Viewer
 from domain.ruleset import Ruleset, Standing
 from domain.rulesets import RULESETS
-from domain.unions import AnyState
 
 NOBODY: Final = ""
 """Stands among the `confidants` for a secret that was told to no one."""

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from domain.conflict import Conflict, before_opening, replay
-from domain.log import Entry
+from domain.engine.conflict import Conflict, before_opening, replay
+from domain.engine.log import Entry
 
 
 class History(NamedTuple):

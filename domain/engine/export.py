@@ -6,10 +6,10 @@ from typing import Any, Final
 import msgspec
 from msgspec.structs import asdict
 
-from domain.chain import Record
-from domain.log import Entry
+from domain.engine.chain import Record
+from domain.engine.log import Entry
+from domain.engine.visibility import SEALED
 from domain.messages import Viewer
-from domain.sight import SEALED
 
 FORMAT: Final = 1
 

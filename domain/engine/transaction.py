@@ -1,14 +1,14 @@
-"""The desk at which one request is written into one conflict."""
+"""Collects the entries that one request adds to a conflict."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Final, Literal, NamedTuple
 
-from domain.chain import Record, canonical, entry_hash
-from domain.conflict import Conflict
-from domain.cup import Chance
-from domain.events import Requested
-from domain.log import Entry, Header, Kind
+from domain.engine.chain import Record, canonical, entry_hash
+from domain.engine.conflict import Conflict
+from domain.engine.dice_source import Chance
+from domain.engine.events import Requested
+from domain.engine.log import Entry, Header, Kind
 from domain.messages import EVERYONE, Command, Event, Secret, State, Viewer
 from domain.refusals import Refused, Stale
 
@@ -36,8 +36,8 @@ class Written(NamedTuple):
     conflict: Conflict
 
 
-class Desk:
-    """Holds the conflict as the request leaves it, and the entries to append. A refused request's desk is discarded."""
+class Transaction:
+    """Holds the conflict as the request leaves it, and the entries to append. A refusal discards it."""
 
     def __init__(self, conflict: Conflict, sender: Sender, at: datetime, chance: Chance) -> None:
         self.conflict, self.sender, self.at, self.chance = conflict, sender, at, chance

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
-from domain.commands import Undo
-from domain.conflict import Conflict
-from domain.desk import Desk, require_version
-from domain.disputes import find_dispute, settled
-from domain.events import Undone
-from domain.history import History
+from domain.engine.commands import Undo
+from domain.engine.conflict import Conflict
+from domain.engine.disputes import find_dispute, settled
+from domain.engine.events import Undone
+from domain.engine.history import History
+from domain.engine.transaction import Transaction, require_version
+from domain.engine.turn import require_gm
 from domain.messages import EVERYONE
 from domain.refusals import Refused
 from domain.text import because, listed
-from domain.turn import require_gm
 
 
-def destination(desk: Desk, command: Undo) -> int:
+def destination(transaction: Transaction, command: Undo) -> int:
     """The version to return to, from which `undo` needs the history."""
-    require_gm(desk.viewer.gm, "undo")
+    require_gm(transaction.viewer.gm, "undo")
     if command.to is not None and command.entry is not None:
         raise Refused("entry_or_to", "An undo names an `entry` to take back or a version to return `to`, not both.")
-    version = _entry(desk.conflict, command) if command.to is None else command.to
-    require_version(desk.conflict, version)
+    version = _entry(transaction.conflict, command) if command.to is None else command.to
+    require_version(transaction.conflict, version)
     return version - 1 if command.to is None else version
 
 
@@ -30,8 +30,8 @@ def _entry(conflict: Conflict, command: Undo) -> int:
     return conflict.last_play if command.dispute is None else find_dispute(conflict, command.dispute).version
 
 
-def undo(desk: Desk, command: Undo, history: History) -> None:
-    to = destination(desk, command)
+def undo(transaction: Transaction, command: Undo, history: History) -> None:
+    to = destination(transaction, command)
     earlier = history.at(to)
     strikes, restores = history.changes_since(to)
     if command.to is None:
@@ -41,9 +41,11 @@ def undo(desk: Desk, command: Undo, history: History) -> None:
     if not strikes and not restores:
         raise Refused("nothing_to_undo", f"The game already stands as it did at version {to}.")
     deeds = [f"{deed} {entries(each)}" for deed, each in [("takes back", strikes), ("restores", restores)] if each]
-    text = f"{desk.sender.name} {listed(deeds)}{because(command.reason)}"
+    text = f"{transaction.sender.name} {listed(deeds)}{because(command.reason)}"
     undone = Undone(to, tuple(strikes), tuple(restores), command.reason, text=text, audience=EVERYONE)
-    desk.note("undo", command, "undo", [undone, *settled(desk.conflict, command.dispute, "undone")], earlier)
+    transaction.note(
+        "undo", command, "undo", [undone, *settled(transaction.conflict, command.dispute, "undone")], earlier
+    )
 
 
 def _require_in_force(history: History, version: int, in_force: Sequence[int]) -> None:

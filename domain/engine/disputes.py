@@ -2,35 +2,37 @@
 
 from typing import Final, Literal
 
-from domain.commands import Dismiss, Dispute
-from domain.conflict import Conflict, OpenDispute
-from domain.desk import Desk
-from domain.events import Disputed, Drawn, Rolled, Settled
-from domain.log import Entry
+from domain.engine.commands import Dismiss, Dispute
+from domain.engine.conflict import Conflict, OpenDispute
+from domain.engine.events import Disputed, Drawn, Rolled, Settled
+from domain.engine.log import Entry
+from domain.engine.transaction import Transaction
+from domain.engine.turn import require_gm
 from domain.messages import EVERYONE, Viewer
 from domain.refusals import Forbidden, Missing, Refused
 from domain.text import because, listed, plain
-from domain.turn import require_gm
 
 MAX_OPEN_DISPUTES: Final = 20
 """For each seat, in one conflict."""
 
 
-def dispute(desk: Desk, command: Dispute, entry: Entry) -> None:
-    if desk.sender.role == "spectator":
+def dispute(transaction: Transaction, command: Dispute, entry: Entry) -> None:
+    if transaction.sender.role == "spectator":
         raise Forbidden("spectator", "A spectator cannot dispute an entry.")
-    if sum(each.seat == desk.sender.seat for each in desk.conflict.disputes) >= MAX_OPEN_DISPUTES:
+    if sum(each.seat == transaction.sender.seat for each in transaction.conflict.disputes) >= MAX_OPEN_DISPUTES:
         raise Refused("too_many_disputes", f"A seat can have {MAX_OPEN_DISPUTES} disputes open in one conflict.")
-    roll = command.roll and find_roll(entry, command.roll, desk.viewer)
-    text = f"{desk.sender.name} disputes entry {command.version}{because(command.reason)}"
+    roll = command.roll and find_roll(entry, command.roll, transaction.viewer)
+    text = f"{transaction.sender.name} disputes entry {command.version}{because(command.reason)}"
     event = Disputed(command.version, command.reason, roll, text=text, audience=EVERYONE)
-    desk.note("dispute", command, "dispute", [event])
+    transaction.note("dispute", command, "dispute", [event])
 
 
-def dismiss(desk: Desk, command: Dismiss) -> None:
-    require_gm(desk.viewer.gm, "dismiss a dispute")
-    find_dispute(desk.conflict, command.dispute, Missing)
-    desk.note("dispute", command, "dismiss", settled(desk.conflict, command.dispute, "stands", command.reason))
+def dismiss(transaction: Transaction, command: Dismiss) -> None:
+    require_gm(transaction.viewer.gm, "dismiss a dispute")
+    find_dispute(transaction.conflict, command.dispute, Missing)
+    transaction.note(
+        "dispute", command, "dismiss", settled(transaction.conflict, command.dispute, "stands", command.reason)
+    )
 
 
 def settled(

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, Generic, NamedTuple
 
-from domain.conflict import Conflict
 from domain.dice import CUT_OFF, Dice, Reading
+from domain.engine.conflict import Conflict
+from domain.engine.turn import require_gm, rule_for
 from domain.messages import Audience, Command, Event, Sheet, Viewer, tag_of
 from domain.refusals import Refused
 from domain.ruleset import Ruleset, S, Trial
-from domain.turn import require_gm, rule_for
 
 MAX_BRANCHES: Final = 10_000
 

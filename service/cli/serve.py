@@ -13,7 +13,7 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from service.access import Token
+from service.api.access import Token
 from service.settings import METRICS_FOLDER
 
 
@@ -46,7 +46,7 @@ def kept_admin_token(data_dir: Path) -> str:
 
 def run(listener: socket.socket, workers: int) -> None:
     config = uvicorn.Config(
-        "service.serve:worker" if workers > 1 else "service.api.app:create_app",
+        "service.cli.serve:worker" if workers > 1 else "service.api.app:create_app",
         factory=True,
         workers=workers,
         lifespan="on",

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
-from domain.commands import Amend
-from domain.conflict import Conflict
-from domain.cup import Call, Chance, Cup
-from domain.desk import Desk
-from domain.disputes import find_roll, settled
-from domain.events import Amended, Drawn, Dropped, Rolled, Said
-from domain.history import History
-from domain.log import Entry
+from domain.engine.commands import Amend
+from domain.engine.conflict import Conflict
+from domain.engine.dice_source import Call, Chance, DiceSource
+from domain.engine.disputes import find_roll, settled
+from domain.engine.events import Amended, Drawn, Dropped, Rolled, Said
+from domain.engine.history import History
+from domain.engine.log import Entry
+from domain.engine.transaction import Transaction
+from domain.engine.turn import judge, require_gm
+from domain.engine.undo import entries, superseded
 from domain.messages import EVERYONE, Act, Command, Event, Setup, State, Viewer
 from domain.refusals import Forbidden, Refused
 from domain.text import because
-from domain.turn import judge, require_gm
-from domain.undo import entries, superseded
 
 MAX_LATER_PLAYS: Final = 1000
 Stop = Literal["fresh_dice", "secrets"]
@@ -45,35 +45,35 @@ class Preview(NamedTuple):
     stopped: Stop | None
 
 
-def amend(desk: Desk, correction: Correction, history: History) -> None:
+def amend(transaction: Transaction, correction: Correction, history: History) -> None:
     command = correction.amend
-    plays = _plays_to_judge(desk, correction, history)
-    settlement = settled(desk.conflict, command.dispute, "amended")
+    plays = _plays_to_judge(transaction, correction, history)
+    settlement = settled(transaction.conflict, command.dispute, "amended")
     before = history.at(command.version - 1)
-    judged, dropped, why, *_ = _judge_again(before, plays, correction, desk.viewer, desk.chance)
+    judged, dropped, why, *_ = _judge_again(before, plays, correction, transaction.viewer, transaction.chance)
     corrected, *repeated = judged
     kept = tuple(each.original.header.version for each in repeated)
     fates = "".join(f", {fate} {entries(each)}" for fate, each in [("keeping", kept), ("dropping", dropped)] if each)
-    text = f"{desk.sender.name} amends entry {command.version}{fates}{because(command.reason)}"
+    text = f"{transaction.sender.name} amends entry {command.version}{fates}{because(command.reason)}"
     rewind = before.version, tuple(play.header.version for play in plays), (), command.reason
     amended = Amended(*rewind, command.version, kept, tuple(dropped), text=text, audience=EVERYONE)
-    desk.note("amendment", command, "amend", [amended, *([why] if why else []), *settlement], before)
-    desk.write("play", corrected.events, corrected.game, amends=command.version)
+    transaction.note("amendment", command, "amend", [amended, *([why] if why else []), *settlement], before)
+    transaction.write("play", corrected.events, corrected.game, amends=command.version)
     for each in repeated:
-        desk.write("play", each.events, each.game, repeats=each.original.header)
+        transaction.write("play", each.events, each.game, repeats=each.original.header)
 
 
-def preview(desk: Desk, correction: Correction, history: History) -> Preview:
+def preview(transaction: Transaction, correction: Correction, history: History) -> Preview:
     """What `amend` would do, as far as that takes no fresh die and tells the GM nothing new."""
-    plays = _plays_to_judge(desk, correction, history)
-    settled(desk.conflict, correction.amend.dispute, "amended")  # refuses a dispute that is not open
-    if desk.conflict.hides_from(desk.viewer):
+    plays = _plays_to_judge(transaction, correction, history)
+    settled(transaction.conflict, correction.amend.dispute, "amended")  # refuses a dispute that is not open
+    if transaction.conflict.hides_from(transaction.viewer):
         return Preview([], [], None, [play.header.version for play in plays], "secrets")
-    return _judge_again(history.at(correction.amend.version - 1), plays, correction, desk.viewer, _NoChance())
+    return _judge_again(history.at(correction.amend.version - 1), plays, correction, transaction.viewer, _NoChance())
 
 
-def _plays_to_judge(desk: Desk, correction: Correction, history: History) -> list[Entry]:
-    require_gm(desk.viewer.gm, "amend an entry")
+def _plays_to_judge(transaction: Transaction, correction: Correction, history: History) -> list[Entry]:
+    require_gm(transaction.viewer.gm, "amend an entry")
     version = correction.amend.version
     in_force, _ = history.changes_since(version - 1)
     if version not in in_force:
@@ -82,13 +82,13 @@ def _plays_to_judge(desk: Desk, correction: Correction, history: History) -> lis
     if len(in_force) > MAX_LATER_PLAYS + 1:
         raise Refused("too_far_back", f"An amendment can reach back over {MAX_LATER_PLAYS:,} plays.")
     if correction.command is not None:
-        _require_may_replace(desk, history.entry(version), correction.command)
+        _require_may_replace(transaction, history.entry(version), correction.command)
     return [history.entry(each) for each in in_force]
 
 
-def _require_may_replace(desk: Desk, entry: Entry, command: Command | Setup) -> None:
-    hidden, actor = desk.conflict.hides_from(desk.viewer), _actor(command)
-    if actor in hidden or not desk.viewer.sees(entry.request.audience):
+def _require_may_replace(transaction: Transaction, entry: Entry, command: Command | Setup) -> None:
+    hidden, actor = transaction.conflict.hides_from(transaction.viewer), _actor(command)
+    if actor in hidden or not transaction.viewer.sees(entry.request.audience):
         raise Forbidden("take_over_first", "That command rests on a player's secrets: take the participant over first.")
     if hidden and isinstance(command, Setup):
         raise Forbidden("take_over_first", "Another setup could lay players' secrets open: take them over first.")
@@ -106,8 +106,8 @@ def _judge_again(before: Conflict, plays: list[Entry], correction: Correction, g
     game = before.game if before.last_play else before.ruleset.blank
     judged: list[Judged] = []
     try:
-        for entry, command, cup in _retrials(plays, correction, gm, chance):
-            turn = judge(before.ruleset, game, command, cup, gm=True, origin=entry.request.origin)
+        for entry, command, dice_source in _retrials(plays, correction, gm, chance):
+            turn = judge(before.ruleset, game, command, dice_source, gm=True, origin=entry.request.origin)
             request, *events = turn.events
             said = [event for event in entry.events if isinstance(event, Said)]
             judged.append(Judged(entry, [request, *said, *events], game := turn.state))
@@ -123,14 +123,14 @@ def _judge_again(before: Conflict, plays: list[Entry], correction: Correction, g
 
 def _retrials(
     plays: list[Entry], correction: Correction, gm: Viewer, chance: Chance
-) -> Iterator[tuple[Entry, Command | Setup, Cup]]:
+) -> Iterator[tuple[Entry, Command | Setup, DiceSource]]:
     corrected, *later = plays
-    yield corrected, correction.command or corrected.command, _corrected_cup(corrected, correction, gm, chance)
+    yield corrected, correction.command or corrected.command, _corrected_dice_source(corrected, correction, gm, chance)
     for entry in later:
-        yield entry, entry.command, Cup(chance, earlier=entry.events)
+        yield entry, entry.command, DiceSource(chance, earlier=entry.events)
 
 
-def _corrected_cup(entry: Entry, correction: Correction, gm: Viewer, chance: Chance) -> Cup:
+def _corrected_dice_source(entry: Entry, correction: Correction, gm: Viewer, chance: Chance) -> DiceSource:
     """New faces fill the named roll, or else the rolls in order. Naming a roll keeps all the others."""
     amend = correction.amend
     named = amend.roll and find_roll(entry, amend.roll, gm)
@@ -142,7 +142,7 @@ def _corrected_cup(entry: Entry, correction: Correction, gm: Viewer, chance: Cha
     def fills(call: Call) -> bool:
         return call.name == named if named else gm.sees(call.audience)
 
-    return Cup(chance, correction.faces, fills, earlier=kept)
+    return DiceSource(chance, correction.faces, fills, earlier=kept)
 
 
 def _dropped(entry: Entry, refusal: Refused) -> Dropped:

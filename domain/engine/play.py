@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from domain.conflict import Conflict
-from domain.cup import Call, Chance, Cup
-from domain.desk import Desk, Sender
-from domain.events import Opened, Said
+from domain.engine.conflict import Conflict
+from domain.engine.dice_source import Call, Chance, DiceSource
+from domain.engine.events import Opened, Said
+from domain.engine.seating import seated
+from domain.engine.transaction import Sender, Transaction
+from domain.engine.turn import judge, may_send, require_gm
 from domain.messages import EVERYONE, Act, Command, Setup, Viewer, tag_of
 from domain.refusals import Forbidden
 from domain.ruleset import Move
-from domain.seating import seated
-from domain.turn import judge, may_send, require_gm
 
 
 def open_conflict(
@@ -25,19 +25,19 @@ def open_conflict(
     ref: str | None = None,
     follows: str | None = None,
     faces: Sequence[int] = (),
-) -> Desk:
+) -> Transaction:
     require_gm(sender.role == "gm", "open a conflict")
     opened = Opened(title, tag_of(setup), ref, follows, text=f"The conflict opens: {title}.", audience=EVERYONE)
-    desk = Desk(Conflict.blank(id, opened, at), sender, at, chance)
-    ruleset = desk.conflict.ruleset
-    turn = judge(ruleset, ruleset.blank, setup, _cup(desk, faces, faces_only=False), gm=True, origin=1)
+    transaction = Transaction(Conflict.blank(id, opened, at), sender, at, chance)
+    ruleset = transaction.conflict.ruleset
+    turn = judge(ruleset, ruleset.blank, setup, _dice_source(transaction, faces, faces_only=False), gm=True, origin=1)
     request, *events = turn.events
-    desk.write("play", [request, opened, *seated(ruleset.standing(turn.state).cast, seats), *events], turn.state)
-    return desk
+    transaction.write("play", [request, opened, *seated(ruleset.standing(turn.state).cast, seats), *events], turn.state)
+    return transaction
 
 
 def play(
-    desk: Desk,
+    transaction: Transaction,
     command: Command,
     faces: Sequence[int] = (),
     faces_only: bool = False,
@@ -45,19 +45,19 @@ def play(
     seats: Mapping[str, Sender] | None = None,
 ) -> None:
     """`seats` lets the GM bring a participant in already seated, without ever seeing their secrets."""
-    conflict, viewer = desk.conflict, desk.viewer
+    conflict, viewer = transaction.conflict, transaction.viewer
     require_may_send(conflict, viewer, command)
     if seats:
         require_gm(viewer.gm, "seat a participant")
-    cup = _cup(desk, faces, faces_only)
-    turn = judge(conflict.ruleset, conflict.game, command, cup, viewer.gm, conflict.version + 1)
+    dice_source = _dice_source(transaction, faces, faces_only)
+    turn = judge(conflict.ruleset, conflict.game, command, dice_source, viewer.gm, conflict.version + 1)
     events = turn.events
     if say.strip():
-        speaker = conflict.name_of(command.actor) if isinstance(command, Act) else desk.sender.name
+        speaker = conflict.name_of(command.actor) if isinstance(command, Act) else transaction.sender.name
         events.insert(1, Said(say, text=f"{speaker} says: “{say.strip()}”", audience=EVERYONE))
     if seats:
         events += seated(conflict.ruleset.standing(turn.state).cast, seats)
-    desk.write("play", events, turn.state)
+    transaction.write("play", events, turn.state)
 
 
 def moves(conflict: Conflict, viewer: Viewer) -> list[Move]:
@@ -72,15 +72,15 @@ def require_may_send(conflict: Conflict, viewer: Viewer, command: Command) -> No
         raise Forbidden("not_your_participant", f"This seat does not play {conflict.name_of(command.actor)}{advice}.")
 
 
-def _cup(desk: Desk, faces: Sequence[int], faces_only: bool) -> Cup:
+def _dice_source(transaction: Transaction, faces: Sequence[int], faces_only: bool) -> DiceSource:
     if not faces and not faces_only:
-        return Cup(desk.chance)
-    viewer = desk.viewer
-    if not viewer.gm and not desk.sender.physical_dice:
+        return DiceSource(transaction.chance)
+    viewer = transaction.viewer
+    if not viewer.gm and not transaction.sender.physical_dice:
         raise Forbidden("no_physical_dice", "The GM has not allowed this seat to roll its own dice.")
 
     def fills(call: Call) -> bool:
         own = viewer.gm or (call.participant is not None and viewer.plays(call.participant))
         return own and viewer.sees(call.audience)
 
-    return Cup(desk.chance, faces, fills, faces_only)
+    return DiceSource(transaction.chance, faces, fills, faces_only)

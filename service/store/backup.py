@@ -16,8 +16,8 @@ import psycopg
 from click import ClickException
 from psycopg.sql import SQL, Composed, Identifier
 
-from service.schema import Schema, schema_of
 from service.store.database import Row
+from service.store.schema import Schema, schema_of
 
 TABLES: Final = ("tables", "seats", "tokens", "entries", "events", "summaries", "checkpoints")
 """Of every revision of the schema, each after those that it refers to."""

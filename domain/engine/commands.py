@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from domain.engine.unions import AnySetup
 from domain.messages import Command
-from domain.unions import AnySetup
 
 
 class Open(Command, tag="open"):

@@ -42,7 +42,7 @@ def database(data_dir: Path | None, url: str | None, *, serving: bool = False, c
     import psycopg
 
     from service.embedded import EmbeddedError, embedded_database
-    from service.schema import UnfitDatabase
+    from service.store.schema import UnfitDatabase
 
     url, folder = (url or "").strip(), data_folder(data_dir)
     # An exception, so that the embedded database is stopped on the way out.
@@ -87,9 +87,9 @@ def serve(
     rate_limit: int,
 ) -> None:
     """Serve the API and the console."""
-    from service import schema
+    from service.cli.serve import kept_admin_token, listen, local_url, run
     from service.logs import configure_logging
-    from service.serve import kept_admin_token, listen, local_url, run
+    from service.store import schema
 
     if public_url and not public_url.startswith(("http://", "https://")):
         raise click.BadParameter("it must start with http:// or https://", param_hint="--public-url")
@@ -104,7 +104,7 @@ def serve(
         click.echo(f"Moot is serving at {address}")
         click.echo(f"Console: {settings.public_url or address}/{'' if admin_token else f'#admin={token}'}")
         if demo:
-            from service.demo import play_demo
+            from service.cli.demo import play_demo
 
             Thread(target=play_demo, args=[address, token], daemon=True).start()
         run(listener, workers)
@@ -114,7 +114,7 @@ def serve(
 @database_options
 def migrate(data_dir: Path | None, database_url: str | None) -> None:
     """Bring the database's schema up to date."""
-    from service import schema
+    from service.store import schema
 
     with database(data_dir, database_url) as url:
         schema.migrate(url)
@@ -126,8 +126,8 @@ def migrate(data_dir: Path | None, database_url: str | None) -> None:
 @database_options
 def rebuild(check: bool, data_dir: Path | None, database_url: str | None) -> None:
     """Rebuild the projections from the log. It is safe while serving."""
-    from service.rebuilding import rebuild_all
-    from service.schema import require_up_to_date
+    from service.cli.rebuild import rebuild_all
+    from service.store.schema import require_up_to_date
 
     with database(data_dir, database_url, create=False) as url:
         require_up_to_date(url)
@@ -144,7 +144,7 @@ def rebuild(check: bool, data_dir: Path | None, database_url: str | None) -> Non
 @database_options
 def backup(file: Path, overwrite: bool, data_dir: Path | None, database_url: str | None) -> None:
     """Write all the data to FILE, as of one moment. It is safe while serving."""
-    from service.backup import back_up
+    from service.store.backup import back_up
 
     with database(data_dir, database_url, create=False) as url:
         click.echo(f"Backed up to {file}. {back_up(url, file, overwrite=overwrite)}")
@@ -156,7 +156,7 @@ def backup(file: Path, overwrite: bool, data_dir: Path | None, database_url: str
 @database_options
 def restore(file: Path, overwrite: bool, data_dir: Path | None, database_url: str | None) -> None:
     """Load a backup, whole or not at all, into a database that has no tables of play."""
-    from service.backup import opened_backup, restore
+    from service.store.backup import opened_backup, restore
 
     with opened_backup(file) as backup, database(data_dir, database_url) as url:
         restore(url, backup, overwrite=overwrite)
@@ -168,7 +168,7 @@ def restore(file: Path, overwrite: bool, data_dir: Path | None, database_url: st
 @option("--head", "A hash that you kept from the conflict.", metavar="HASH")
 def verify(file: IO[str], head: str | None) -> None:
     """Check an export offline. Exits 1, and names the first bad version, if it has been altered."""
-    from domain import verify
+    from domain.engine import verify
 
     try:
         verified = verify.verify(file.read(), head and head.strip().lower())

@@ -5,7 +5,7 @@ from hashlib import sha256
 from time import monotonic
 from typing import Final, NamedTuple
 
-from service.limits import FAILED_SIGN_INS_A_MINUTE, Rate
+from service.api.limits import FAILED_SIGN_INS_A_MINUTE, Rate
 from service.settings import Settings
 from service.store.batcher import Batcher
 from service.store.tables import Bearer, Tables

@@ -3,10 +3,10 @@
 import sys
 from typing import TYPE_CHECKING, Literal
 
-from domain.commands import TableCommand
+from domain.engine.commands import TableCommand
+from domain.engine.unions import AnyCommand, union
 from domain.messages import Event, declared_in
 from domain.rulesets import RULESETS
-from domain.unions import AnyCommand, union
 
 
 class Requested(Event, tag="requested"):

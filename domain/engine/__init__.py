@@ -1,0 +1,1 @@
+"""What runs any game: the log, the conflict, rolling, play, corrections, audit and odds."""
