@@ -1,66 +1,19 @@
 """The command line. Each command imports what it needs, so that the quick ones start quickly."""
 
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import IO, Any
+from typing import IO
 
 import click
 
+from service.cli.backup import backup, restore
+from service.cli.options import data_folder, database, database_options, option
 from service.settings import DEFAULT_RATE_LIMIT, Settings
 
 
-def option(name: str, help: str, **settings: Any) -> Callable[[Any], Any]:
-    """Each option is also an environment variable."""
-    variable = "MOOT_" + name.removeprefix("--").upper().replace("-", "_")
-    return click.option(name, help=help, envvar=variable, show_envvar=True, show_default=True, **settings)
-
-
-def database_options(command: Callable[..., None]) -> Any:
-    folder = click.Path(file_okay=False, path_type=Path)
-    with_folder = option("--data-dir", "Holds the embedded database and the admin token.", type=folder)
-    return with_folder(option("--database-url", "Use this PostgreSQL, and not the embedded one.")(command))
-
-
-def data_folder(data_dir: Path | None) -> Path:
-    from service.embedded import default_data_dir
-
-    return (data_dir or default_data_dir()).expanduser()
-
-
-def overwrite_option(help: str) -> Callable[[Any], Any]:
-    """The one option with no variable: a stray one must never cost anybody their data."""
-    return click.option("--overwrite", help=help, is_flag=True)
-
-
-@contextmanager
-def database(data_dir: Path | None, url: str | None, *, serving: bool = False, create: bool = True) -> Iterator[str]:
-    """The database's URL. What goes wrong with it, or with a file, becomes a plain error."""
-    import psycopg
-
-    from service.embedded import EmbeddedError, embedded_database
-    from service.store.schema import UnfitDatabase
-
-    url, folder = (url or "").strip(), data_folder(data_dir)
-    # An exception, so that the embedded database is stopped on the way out.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0 if serving else 128 + signal.SIGTERM))
-    try:
-        if not (url or create or (folder / "postgres" / "data").exists()):
-            raise EmbeddedError(f"There is no database in {folder}. Give --data-dir or --database-url.")
-        with nullcontext(url) if url else embedded_database(folder, serving=serving) as url:
-            yield url
-    except (EmbeddedError, UnfitDatabase, OSError) as error:
-        raise click.ClickException(str(error)) from None
-    except psycopg.Error as error:
-        # Only the first line of the database's own message, since the rest may quote a row.
-        why = error.diag.message_primary or str(error).strip()
-        raise click.ClickException(f"Cannot use the database: {why}") from None
-
-
-@click.group()
+@click.group(commands=[backup, restore])
 @click.version_option(package_name="moot")
 def main() -> None:
     """Moot, a referee service for tabletop role-playing games."""
@@ -136,31 +89,6 @@ def rebuild(check: bool, data_dir: Path | None, database_url: str | None) -> Non
         click.echo(f"{conflict}: its projections {'differ' if check else 'differed'} from its log")
     click.echo(f"Conflicts replayed: {total}. {'Different' if check else 'Repaired'}: {len(different)}.")
     sys.exit(1 if check and different else 0)
-
-
-@main.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@overwrite_option("Replace FILE if it exists.")
-@database_options
-def backup(file: Path, overwrite: bool, data_dir: Path | None, database_url: str | None) -> None:
-    """Write all the data to FILE, as of one moment. It is safe while serving."""
-    from service.store.backup import back_up
-
-    with database(data_dir, database_url, create=False) as url:
-        click.echo(f"Backed up to {file}. {back_up(url, file, overwrite=overwrite)}")
-
-
-@main.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@overwrite_option("First erase all the tables that the database has.")
-@database_options
-def restore(file: Path, overwrite: bool, data_dir: Path | None, database_url: str | None) -> None:
-    """Load a backup, whole or not at all, into a database that has no tables of play."""
-    from service.store.backup import opened_backup, restore
-
-    with opened_backup(file) as backup, database(data_dir, database_url) as url:
-        restore(url, backup, overwrite=overwrite)
-    click.echo(f"Restored {file}. {backup.manifest}")
 
 
 @main.command()

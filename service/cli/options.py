@@ -1,0 +1,57 @@
+"""The options that several commands share, and the database that they name."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+def option(name: str, help: str, **settings: Any) -> Callable[[Any], Any]:
+    """Each option is also an environment variable."""
+    variable = "MOOT_" + name.removeprefix("--").upper().replace("-", "_")
+    return click.option(name, help=help, envvar=variable, show_envvar=True, show_default=True, **settings)
+
+
+def database_options(command: Callable[..., None]) -> Any:
+    folder = click.Path(file_okay=False, path_type=Path)
+    with_folder = option("--data-dir", "Holds the embedded database and the admin token.", type=folder)
+    return with_folder(option("--database-url", "Use this PostgreSQL, and not the embedded one.")(command))
+
+
+def data_folder(data_dir: Path | None) -> Path:
+    from service.embedded import default_data_dir
+
+    return (data_dir or default_data_dir()).expanduser()
+
+
+def overwrite_option(help: str) -> Callable[[Any], Any]:
+    """The one option with no variable: a stray one must never cost anybody their data."""
+    return click.option("--overwrite", help=help, is_flag=True)
+
+
+@contextmanager
+def database(data_dir: Path | None, url: str | None, *, serving: bool = False, create: bool = True) -> Iterator[str]:
+    """The database's URL. What goes wrong with it, or with a file, becomes a plain error."""
+    import psycopg
+
+    from service.embedded import EmbeddedError, embedded_database
+    from service.store.schema import UnfitDatabase
+
+    url, folder = (url or "").strip(), data_folder(data_dir)
+    # An exception, so that the embedded database is stopped on the way out.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0 if serving else 128 + signal.SIGTERM))
+    try:
+        if not (url or create or (folder / "postgres" / "data").exists()):
+            raise EmbeddedError(f"There is no database in {folder}. Give --data-dir or --database-url.")
+        with nullcontext(url) if url else embedded_database(folder, serving=serving) as url:
+            yield url
+    except (EmbeddedError, UnfitDatabase, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    except psycopg.Error as error:
+        # Only the first line of the database's own message, since the rest may quote a row.
+        why = error.diag.message_primary or str(error).strip()
+        raise click.ClickException(f"Cannot use the database: {why}") from None
