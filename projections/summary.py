@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from hashlib import sha256
 from typing import Final, NamedTuple
-
-import msgspec
 
 from domain.engine.conflict import Conflict, before_opening, replay
 from domain.engine.log import Entry
 from domain.messages import Message
+from projections.stamp import stamp
 from projections.tally import Tally, tallied
 
-REVISION: Final = 1
-"""Raise it when a fold changes and the shapes do not."""
 CHECKPOINT_EVERY: Final = 16
 
 
@@ -29,8 +25,8 @@ class Projected(NamedTuple):
 
 @cache
 def format_stamp() -> str:
-    """Changes with the shape of any state. A stored row with another stamp is replayed instead of read."""
-    return f"{REVISION}-{sha256(msgspec.json.encode(msgspec.json.schema(Summary))).hexdigest()[:12]}"
+    """Marks each stored summary and checkpoint. A row with another stamp is replayed and stored again."""
+    return stamp(Summary)
 
 
 def project(summary: Summary, steps: Iterable[tuple[Entry, Conflict]]) -> Projected:
