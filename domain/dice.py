@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import comb
-from typing import Final, Generic, TypeVar
+from typing import Final, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +19,12 @@ Throw = Callable[[int], Sequence[int]]
 """Throws that many dice and gives their faces."""
 
 
+class Marks(NamedTuple):
+    target: int | None
+    counted: tuple[int, ...]
+    """The indexes of the faces that count."""
+
+
 class Dice(Struct, Generic[Reading], frozen=True):
     """`count` dice of `sides` sides, and a way to read them. A game with a way of its own adds a subclass."""
 
@@ -31,6 +37,10 @@ class Dice(Struct, Generic[Reading], frozen=True):
 
     def describe(self, reading: Reading) -> str:
         return str(reading)
+
+    def mark(self, faces: Sequence[int]) -> Marks:
+        """What a frontend needs to draw the faces that `read` was given."""
+        return Marks(None, tuple(range(len(faces))))
 
     def chances(self) -> Mapping[Reading, float]:
         """The chance of each reading, by trying every face. A subclass for many dice has a faster way."""
@@ -77,6 +87,11 @@ class Pool(Dice[int], frozen=True):
     def describe(self, reading: int) -> str:
         return f"{counted(reading, 'success', 'successes')} against {self.target}"
 
+    def mark(self, faces: Sequence[int]) -> Marks:
+        later = iter(faces[self.count :])
+        totals = [self._total(face, lambda _: [next(later)]) for face in faces[: self.count]]
+        return Marks(self.target, tuple([at for at, total in enumerate(totals) if total >= self.target]))
+
     def chances(self) -> Mapping[int, float]:
         hit = self.chance_of_each
         return {n: comb(self.count, n) * hit**n * (1 - hit) ** (self.count - n) for n in range(self.count + 1)}
@@ -105,6 +120,9 @@ class Sum(Dice[int], frozen=True):
     """Adds the dice up. With `points`, face 1 is worth the first of them, and so on."""
 
     points: tuple[int, ...] = ()
+
+    def mark(self, faces: Sequence[int]) -> Marks:
+        return Marks(None, tuple(at for at, face in enumerate(faces) if self._worth(face)))
 
     def _worth(self, face: int) -> int:
         return self.points[face - 1] if self.points else face

@@ -1,8 +1,7 @@
 """The shapes that every game's messages take. Tags and fields are a storage format: add to them, never rename."""
 
 from collections.abc import Mapping
-from types import ModuleType
-from typing import Any, Final, Literal, TypedDict, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Final, Literal, TypedDict, TypeVar, dataclass_transform
 
 from msgspec import Struct, field
 
@@ -13,7 +12,7 @@ MAX_CAST: Final = 64
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Message(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """An immutable value, and so never part of a cycle. Unknown fields are refused, lest a typo change a roll."""
+    """An immutable value, never part of a cycle. Unknown fields are refused, so no typo changes a roll."""
 
 
 class Secret(Message):
@@ -50,6 +49,20 @@ class Event(Message, kw_only=True, tag_field="type"):
 
     text: str
     audience: Audience
+
+    ends_turn: ClassVar[bool] = True
+    """A public event of a game withdraws every move on offer. One that seats cause side by side sets this to False."""
+
+    def apply(self, state: Any) -> Any:
+        """The game's state after this event. Each event of a game must define it, or be a `Notice`."""
+        return state
+
+
+class Notice(Event):
+    """An event of a game that tells the table something, and changes nothing."""
+
+    def apply(self, state: Any) -> Any:
+        return state
 
 
 class Told(TypedDict):
@@ -108,8 +121,8 @@ def given(message: Message, *fields: str) -> dict[str, Any]:
     return {name: value for name in fields if (value := getattr(message, name)) is not None}
 
 
-def declared_in(module: ModuleType, base: type[M]) -> tuple[type[M], ...]:
-    """The tagged kinds of `base` that a module, or a package, holds."""
-    kinds = (kind for kind in vars(module).values() if isinstance(kind, type) and issubclass(kind, base))
-    own = (kind for kind in kinds if f"{kind.__module__}.".startswith(f"{module.__name__}."))
-    return tuple(kind for kind in own if tag_of(kind) != kind.__qualname__)
+def declared_in(package: str, base: type[M]) -> list[type[M]]:
+    """The tagged subclasses of `base` that a module, or the imported modules of a package, define."""
+    kinds = (each for kind in base.__subclasses__() for each in (kind, *declared_in(package, kind)))
+    own = (kind for kind in kinds if f"{kind.__module__}.".startswith(f"{package}."))
+    return list(dict.fromkeys(kind for kind in own if tag_of(kind) != kind.__qualname__))

@@ -1,12 +1,30 @@
-"""What the core asks of a game, and all that it lends one."""
+"""What the engine asks of a game, and all that it lends one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypedDict, TypeVar, Unpack
 
+from msgspec import UNSET, UnsetType
+
+from domain.board import Area
 from domain.cast import as_sheet
 from domain.dice import Dice, Reading
-from domain.messages import Audience, Command, Event, Message, Outcome, Setup, Sheet, State, View, Viewer, tag_of
+from domain.messages import (
+    EVERYONE,
+    Audience,
+    Command,
+    Event,
+    Message,
+    Outcome,
+    Setup,
+    Sheet,
+    State,
+    View,
+    Viewer,
+    declared_in,
+    tag_of,
+)
 
 S = TypeVar("S", bound=State)
 S_co = TypeVar("S_co", bound=State, covariant=True)
@@ -41,50 +59,76 @@ Rule = Callable[[Turn[S], Any], None]
 Rules = Mapping[type[Setup] | type[Command], Rule[S]]
 
 
-def followed_by(carry_on: Callable[[Turn[S]], None], rules: Rules[S]) -> Rules[S]:
-    """For a game in which, after any command, play goes on by itself until somebody has a choice."""
-
-    def then_on(rule: Rule[S]) -> Rule[S]:
-        def decide(turn: Turn[S], command: Any) -> None:
-            rule(turn, command)
-            carry_on(turn)
-
-        return decide
-
-    return {kind: then_on(rule) for kind, rule in rules.items()}
+class ParamOptions(TypedDict, total=False):
+    help: str
+    required: bool
+    advanced: bool
+    value: str | int | bool | None
 
 
-class Param(Message, omit_defaults=True):
-    """A field of a move's command that the sender may vary. `path` is dotted, from the command."""
+class Param(Message):
+    """Something that the sender of a move may choose. `path` is its key in `values`, and its place in the command.
+
+    `value` is what holds if it is left out, which a `required` one cannot be. An `advanced` one is seldom needed.
+    A choice has `options`, their `labels`, and where they need explaining, `option_help`.
+    """
 
     path: str
     label: str
     type: Literal["int", "choice", "text", "bool"]
-    min: int | None = None
-    max: int | None = None
-    options: tuple[str | int, ...] | None = None
-    labels: tuple[str, ...] | None = None
+    min: int | UnsetType = UNSET
+    max: int | UnsetType = UNSET
+    options: tuple[str | int, ...] | UnsetType = UNSET
+    labels: tuple[str, ...] | UnsetType = UNSET
+    option_help: tuple[str, ...] | UnsetType = UNSET
+    help: str = ""
+    required: bool = False
+    advanced: bool = False
+    value: str | int | bool | None = None
 
     @classmethod
-    def number(cls, path: str, label: str, least: int, most: int) -> "Param":
-        return cls(path, label, "int", least, most)
+    def number(cls, path: str, label: str, least: int, most: int, **options: Unpack[ParamOptions]) -> "Param":
+        return cls(path, label, "int", least, most, **options)
 
     @classmethod
-    def choice(cls, path: str, label: str, labels: Mapping[Any, str]) -> "Param":
-        return cls(path, label, "choice", options=tuple(labels), labels=tuple(labels.values()))
+    def choice(
+        cls,
+        path: str,
+        label: str,
+        labels: Mapping[Any, str],
+        explained: Mapping[Any, str] | None = None,
+        **options: Unpack[ParamOptions],
+    ) -> "Param":
+        helps = tuple(explained[each] for each in labels) if explained else UNSET
+        return cls(path, label, "choice", UNSET, UNSET, tuple(labels), tuple(labels.values()), helps, **options)
 
 
 class Move(NamedTuple):
-    """A command that is accepted as it is, and with any values within its params."""
+    """A command that is accepted as it is, and with any values within its params.
+
+    The command holds only what its sender chooses. A number that would stay as it is belongs in its param's `value`,
+    or else an amendment of an earlier entry could not change it.
+    """
 
     label: str
     command: Command
     params: tuple[Param, ...] = ()
     kind: Literal["play", "override"] = "play"
+    help: str = ""
+    final: bool = False
+    """It ends the conflict, or gives it up."""
+    group: str = ""
+    """A heading to list it under."""
+    pieces: tuple[str, ...] = ()
+    """The pieces of the board that it applies to."""
+    piece_param: str | None = None
+    """The path of the param that chooses among those pieces."""
+    short: str = ""
+    """The label without the name of its actor or piece, if it has one."""
 
 
 class Standing(NamedTuple):
-    """Where a conflict stands. It is public, but for the sheets: the GM reads the fields of `Ruleset.sheet` in them."""
+    """Where a conflict stands. All of it is public but the cast's sheets, whose `Ruleset.sheet` fields the GM sees."""
 
     cast: Sequence[Sheet]
     waiting_for: Sequence[str]
@@ -93,12 +137,50 @@ class Standing(NamedTuple):
     finished: bool
 
 
+class Headline(NamedTuple):
+    """A row of the odds that a player reads first, such as "Night Hawk is convinced"."""
+
+    label: str
+
+
+class Bar(NamedTuple):
+    """A bar of the odds' chart with this title. Bars are ordered by `at`, which is also the label if there is none."""
+
+    chart: str
+    at: int
+    label: str = ""
+
+
+Result = str | Headline | Bar
+
+
 class Trial(NamedTuple, Generic[S]):
-    """A question of odds: `play` runs rules on an imagined state, and says which of `labels` came true."""
+    """A question of odds: `play` runs rules on an imagined state, and yields the results that came true.
+
+    A result that is a string is a key of `chances`. Those in `results` are reported even if they cannot happen.
+    """
 
     state: S
-    labels: Sequence[str]
-    play: Callable[[Turn[S]], Iterable[str]]
+    results: Sequence[Result]
+    play: Callable[[Turn[S]], Iterable[Result]]
+
+
+Trials = Callable[[Any, Any], Iterable[Trial[S]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chapter(Generic[S]):
+    """A section of a rulebook."""
+
+    rules: Rules[S] = field(default_factory=dict)
+    """Decides the setup or a command: emits events, or raises `Refused`."""
+    events: Sequence[type[Event]] = ()
+    moves: Callable[[S, Viewer], Iterable[Move]] = lambda state, viewer: ()
+    """What can be done now. The engine drops the moves that the viewer may not send."""
+    odds: Mapping[type[Command], Trials[S]] = field(default_factory=dict)
+    """The trials of a command, from one seat's view alone. A command with none has no odds."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """What each of its cards, traits, conditions and numbers means."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,31 +189,66 @@ class Ruleset(Generic[S]):
 
     name: str
     credit: str
+    primer: str = ""
+    """How to play, in paragraphs of plain text that take two minutes to read."""
+    die: int = 6
+    """The sides of the die that stands for the game."""
     example_title: str
     example: Setup
 
     sheet: type[Sheet]
-    events: Sequence[type[Event]]
     view_type: type[View]
     outcome_type: type[Outcome]
 
     blank: S
     """The state before the setup."""
-    rules: Rules[S]
-    """Decides the setup and each command: emits events, or raises `Refused`."""
-    audience: Callable[[S, Any], Audience]
-    """Who may see the setup or a command itself, given the state before it."""
-    evolve: Callable[[S, Any], S]
-    moves: Callable[[S, Viewer], Iterable[Move]]
-    """What can be done now. The core drops the moves that the viewer may not send."""
-    view: Callable[[S, Viewer], View]
+    chapters: Sequence[Chapter[S]]
+    """Their moves are listed in this order."""
+    carry_on: Callable[[Turn[S]], None] = lambda turn: None
+    """Runs after every rule, in a game where play goes on by itself until somebody has a choice."""
     standing: Callable[[S], Standing]
-    trials: Callable[[Any, Any], Iterable[Trial[S]]]
-    """The odds of a command, from one seat's view alone. A command with no trials has no odds."""
+    audience: Callable[[S, Any], Audience] = lambda state, command: EVERYONE
+    """Who may see the setup or a command itself, given the state before it."""
+    view: Callable[[S, Viewer], View]
+    prompt: Callable[[Any], str] = lambda view: ""
+    """From a view: a sentence on who is awaited and for what, or on how it ended."""
+    board: Callable[[Any], Iterable[Area]] = lambda view: ()
+    """From a view: everything that bears on a decision."""
 
-    @property
+    def __post_init__(self) -> None:
+        package = type(self.blank).__module__.removesuffix(".state")
+        for command in declared_in(package, Command):
+            if command not in self.rules:
+                raise TypeError(f"No chapter has a rule for the command {tag_of(command)}.")
+        for event in declared_in(package, Event):
+            if event not in self.events:
+                raise TypeError(f"No chapter lists the event {tag_of(event)}.")
+            if event.apply is Event.apply:
+                raise TypeError(f"The event {tag_of(event)} has no `apply`.")
+
+    @cached_property
     def id(self) -> str:
         return tag_of(self.blank)
+
+    @cached_property
+    def rules(self) -> Rules[S]:
+        return {kind: rule for chapter in self.chapters for kind, rule in chapter.rules.items()}
+
+    @cached_property
+    def events(self) -> Sequence[type[Event]]:
+        return [kind for chapter in self.chapters for kind in chapter.events]
+
+    @cached_property
+    def odds(self) -> Mapping[type[Command], Trials[S]]:
+        return {kind: trials for chapter in self.chapters for kind, trials in chapter.odds.items()}
+
+    @cached_property
+    def glossary(self) -> Mapping[str, str]:
+        return dict(sorted(entry for chapter in self.chapters for entry in chapter.glossary.items()))
+
+    def moves(self, state: S, viewer: Viewer) -> Iterator[Move]:
+        for chapter in self.chapters:
+            yield from chapter.moves(state, viewer)
 
     def sheet_of(self, member: Sheet) -> Sheet:
         return as_sheet(self.sheet, member)

@@ -54,3 +54,18 @@ def listed(names: Iterable[object], last: str = "and") -> str:
 def because(reason: str) -> str:
     """Ends a sentence, with the reason that someone gave for it if there is one."""
     return f": “{reason.strip()}”" if reason.strip() else "."
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def signed(number: int) -> str:
+    return f"{number:+}" if number else "0"
+
+
+def itemised(parts: Iterable[tuple[int, str]]) -> str:
+    """A total that names its parts: "25 (20 on the d20 + 8 for the axe - 3 dominance)". Those worth 0 are left out."""
+    counting = [(value, why) for value, why in parts if value]
+    terms = " ".join(f"{'-' if value < 0 else '+'} {abs(value)} {why}" for value, why in counting).removeprefix("+ ")
+    return f"{sum(value for value, _ in counting)}{f' ({terms})' if counting[1:] else ''}"

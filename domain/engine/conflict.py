@@ -7,7 +7,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from domain.engine.chain import GENESIS
-from domain.engine.events import CORE_EVENTS, Disputed, Opened, Seated, Settled
+from domain.engine.events import Disputed, Opened, Seated, Settled
 from domain.engine.log import Entry, Header
 from domain.engine.unions import AnyState
 from domain.messages import EVERYONE, Event, Message, Secret, State, Viewer
@@ -89,11 +89,9 @@ class Conflict(Message):
         )
 
     def _evolved(self, entry: Entry) -> State:
-        ruleset = self.ruleset
-        game = self.game if self.last_play or entry.header.kind != "play" else ruleset.blank
+        game = self.game if self.last_play or entry.header.kind != "play" else self.ruleset.blank
         for event in entry.events:
-            if type(event) not in CORE_EVENTS:
-                game = ruleset.evolve(game, event)
+            game = event.apply(game)
         return game
 
     def _noting(self, event: Event, header: Header) -> "Conflict":

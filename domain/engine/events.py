@@ -1,6 +1,5 @@
 """The events that every game shares."""
 
-import sys
 from typing import TYPE_CHECKING, Literal
 
 from domain.engine.commands import TableCommand
@@ -48,7 +47,11 @@ class Reissued(Event, tag="reissued"):
 
 
 class Rolled(Event, tag="rolled"):
-    """Dice were rolled: `count` at first, then any that rolled again. `kept` faces are from an amended roll."""
+    """Dice were rolled: `count` at first, then any that rolled again. `kept` faces are from an amended roll.
+
+    `counted` has the indexes of the faces that count, and `target` the number that each die had to reach, if any.
+    A roll that Moot 0.1 stored has neither.
+    """
 
     name: str
     participant: str | None
@@ -58,6 +61,8 @@ class Rolled(Event, tag="rolled"):
     faces: tuple[int, ...]
     source: Literal["server", "physical", "mixed"]
     kept: tuple[int, ...] = ()
+    target: int | None = None
+    counted: tuple[int, ...] | None = None
 
 
 class Drawn(Event, tag="drawn"):
@@ -113,7 +118,7 @@ class Settled(Event, tag="settled"):
     ruling: Literal["stands", "undone", "amended"]
 
 
-_DECLARED = declared_in(sys.modules[__name__], Event)
+_DECLARED = declared_in(__name__, Event)
 CORE_EVENTS = frozenset(_DECLARED)
 
 if TYPE_CHECKING:

@@ -1,22 +1,43 @@
 """Exact odds: the rules of play, run once for every way that their dice can be read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final, Generic, NamedTuple
 
 from domain.dice import CUT_OFF, Dice, Reading
 from domain.engine.conflict import Conflict
 from domain.engine.turn import require_gm, rule_for
-from domain.messages import Audience, Command, Event, Sheet, Viewer, tag_of
+from domain.messages import Audience, Command, Event, Message, Sheet, View, Viewer, tag_of
 from domain.refusals import Refused
-from domain.ruleset import Ruleset, S, Trial
+from domain.ruleset import Bar, Headline, Result, Ruleset, S, Trial
 
 MAX_BRANCHES: Final = 10_000
 
 
-class Odds(NamedTuple):
+class Chance(Message):
+    """How likely something is, from 0 to 1."""
+
+    label: str
+    chance: float
+
+
+class Chart(Message):
+    """A whole distribution, such as that of the damage, with its `bars` in order."""
+
+    title: str
+    bars: list[Chance]
+
+
+class Odds(Message):
+    """Exact chances, if nobody reacts.
+
+    `headline` answers the player's question in six rows at the most, which are the same whatever their chances.
+    `chances` has stable keys, for programs. `cut_off` is the chance left out by not following dice for ever.
+    """
+
     chances: dict[str, float]
     cut_off: float
-    """The chance that is not accounted for, because it lies in runs of dice too unlikely to follow."""
+    headline: list[Chance]
+    charts: list[Chart]
 
 
 class Branch(NamedTuple):
@@ -28,47 +49,65 @@ def odds(conflict: Conflict, viewer: Viewer, command: Command) -> Odds:
     """The ruleset is handed the viewer's view and no state, so its odds cannot leak."""
     ruleset = conflict.ruleset
     rule_for(ruleset, command)
-    trials = list(ruleset.trials(ruleset.view(conflict.game, viewer), command))
-    if not trials:
+    if not (trials := list(trials_of(ruleset, ruleset.view(conflict.game, viewer), command))):
         raise Refused("no_odds", f"There are no odds to give for this {tag_of(command)}.")
-    return weigh(ruleset, trials, viewer.gm)
+    return weigh(trials, viewer.gm)
 
 
-def weigh(ruleset: Ruleset[S], trials: Iterable[Trial[S]], gm: bool) -> Odds:
-    chances: dict[str, float] = {}
-    cut_off, turn = 0.0, ScriptedTurn(ruleset, gm)
+def trials_of(ruleset: Ruleset[S], view: View, command: Command) -> Iterable[Trial[S]]:
+    trials = ruleset.odds.get(type(command))
+    return trials(view, command) if trials else ()
+
+
+def weigh(trials: Iterable[Trial[S]], gm: bool) -> Odds:
+    summed: dict[Result, float] = {}
+    cut_off, turn = 0.0, ScriptedTurn[S](gm)
     for trial in trials:
-        chances |= dict.fromkeys(trial.labels, 0.0)
+        summed |= dict.fromkeys(trial.results, 0.0)
         unseen = 1.0
-        for labels, chance in turn.every_way(trial):
+        for results, chance in turn.every_way(trial):
             unseen -= chance
-            for label in labels:
-                chances[label] = chances.get(label, 0.0) + chance
+            for result in results:
+                summed[result] = summed.get(result, 0.0) + chance
         cut_off = max(cut_off, unseen)
-    return Odds({label: min(round(chance, 12), 1.0) for label, chance in chances.items()}, round(cut_off, 13))
+    chances = {result: min(round(chance, 12), 1.0) for result, chance in summed.items()}
+    return Odds(
+        {result: chance for result, chance in chances.items() if isinstance(result, str)},
+        round(cut_off, 13),
+        [Chance(result.label, chance) for result, chance in chances.items() if isinstance(result, Headline)],
+        _charts({result: chance for result, chance in chances.items() if isinstance(result, Bar)}),
+    )
+
+
+def _charts(bars: Mapping[Bar, float]) -> list[Chart]:
+    charts = {bar.chart: Chart(bar.chart, []) for bar in bars}
+    for bar in sorted(bars):
+        charts[bar.chart].bars.append(Chance(bar.label or str(bar.at), bars[bar]))
+    return list(charts.values())
 
 
 class ScriptedTurn(Generic[S]):
     """Gives a rule scripted readings. Where the script ends it takes one reading, and queues the others."""
 
-    def __init__(self, ruleset: Ruleset[S], gm: bool) -> None:
-        self.state, self.origin = ruleset.blank, 0
-        self._evolve, self._gm, self._runs = ruleset.evolve, gm, 0
+    state: S
+
+    def __init__(self, gm: bool) -> None:
+        self.origin, self._gm, self._runs = 0, gm, 0
         self._known: dict[Dice[Any], list[tuple[Any, float]]] = {}
         self._branches: list[Branch] = []
         self._branch, self._rolls = Branch((), 1.0), 0
 
-    def every_way(self, trial: Trial[S]) -> Iterable[tuple[set[str], float]]:
+    def every_way(self, trial: Trial[S]) -> Iterable[tuple[dict[Result, None], float]]:
         self._branches = [Branch((), 1.0)]
         while self._branches:
             self.state, self._branch, self._rolls = trial.state, self._branches.pop(), 0
             self._runs += 1
             if self._runs + len(self._branches) > MAX_BRANCHES:
                 raise Refused("odds_too_large", f"These dice can fall in more than {MAX_BRANCHES:,} ways that matter.")
-            yield set(trial.play(self)), self._branch.chance
+            yield dict.fromkeys(trial.play(self)), self._branch.chance
 
     def emit(self, event: Event) -> None:
-        self.state = self._evolve(self.state, event)
+        self.state = event.apply(self.state)
 
     def roll(self, dice: Dice[Reading], who: Sheet | None, purpose: str, audience: Audience) -> Reading:
         readings, chance = self._branch

@@ -13,15 +13,15 @@ from domain.ruleset import Ruleset, S
 
 
 class LiveTurn(Generic[S]):
-    def __init__(self, ruleset: Ruleset[S], state: S, dice_source: DiceSource, gm: bool, origin: int) -> None:
+    def __init__(self, state: S, dice_source: DiceSource, gm: bool, origin: int) -> None:
         self.state, self.origin = state, origin
         self.events: list[Event] = []
-        self._evolve, self._dice_source, self._gm = ruleset.evolve, dice_source, gm
+        self._dice_source, self._gm = dice_source, gm
         self._named: dict[str, int] = {}
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
-        self.state = self._evolve(self.state, event)
+        self.state = event.apply(self.state)
 
     def roll(self, dice: Dice[Reading], who: Sheet | None, purpose: str, audience: Audience) -> Reading:
         call = self._call(who, purpose, audience)
@@ -31,7 +31,8 @@ class LiveTurn(Generic[S]):
             f"{who.name if who else 'The GM'} rolls {dice.count}d{dice.sides} for {purpose.replace('_', ' ')}"
             f" ({shown}): {dice.describe(reading)}."
         )
-        self.events.append(Rolled(*call[:3], dice.count, dice.sides, *thrown, text=text, audience=audience))
+        marks = dice.mark(thrown.faces)
+        self.events.append(Rolled(*call[:3], dice.count, dice.sides, *thrown, *marks, text=text, audience=audience))
         return reading
 
     def draw(
@@ -57,8 +58,9 @@ def judge(
     ruleset: Ruleset[S], state: S, command: Command | Setup, dice_source: DiceSource, gm: bool, origin: int
 ) -> LiveTurn[S]:
     """Run a command's rule. The turn holds the events, the request first, and the state that they lead to."""
-    turn = LiveTurn(ruleset, state, dice_source, gm, origin)
+    turn = LiveTurn(state, dice_source, gm, origin)
     rule_for(ruleset, command)(turn, command)
+    ruleset.carry_on(turn)
     dice_source.require_empty()
     recorded = Open(command) if isinstance(command, Setup) else command
     text = _request_line(ruleset, turn.state, recorded)

@@ -48,7 +48,7 @@ class Argument(Aggregate):
 
         def apply(self, argument):
             if type(self.event) not in CORE_EVENTS:
-                argument.game = RULESET.evolve(argument.game, self.event)
+                argument.game = self.event.apply(argument.game)
             elif type(self.event) is Requested:
                 argument.entries += 1
 

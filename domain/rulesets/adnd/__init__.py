@@ -1,8 +1,7 @@
 """AD&D: reaction, morale and loyalty on a d20."""
 
-from domain.messages import Event, declared_in
-from domain.ruleset import Ruleset
-from domain.rulesets.adnd import events
+from domain.messages import Command, Event, declared_in
+from domain.ruleset import Chapter, Ruleset
 from domain.rulesets.adnd.evolve import evolve
 from domain.rulesets.adnd.example import EXAMPLE, TITLE
 from domain.rulesets.adnd.moves import moves
@@ -12,21 +11,23 @@ from domain.rulesets.adnd.setup import AdndSheet
 from domain.rulesets.adnd.state import AdndOutcome, Encounter, standing
 from domain.rulesets.adnd.view import audience, view
 
+EVENTS = declared_in(__name__, Event)
+for kind in EVENTS:
+    kind.apply = lambda self, state: evolve(state, self)  # type: ignore[method-assign]
+
 RULESET = Ruleset[Encounter](
     name="AD&D: reaction, morale and loyalty",
     credit="Malcolm Sheppard's d20 version of the social checks in Gary Gygax's Dungeon Masters Guide.",
     example_title=TITLE,
     example=EXAMPLE,
     sheet=AdndSheet,
-    events=declared_in(events, Event),
     view_type=Encounter,
     outcome_type=AdndOutcome,
     blank=Encounter(),
-    rules=RULES,
+    chapters=[
+        Chapter(rules=RULES, events=EVENTS, moves=moves, odds=dict.fromkeys(declared_in(__name__, Command), trials))
+    ],
     audience=audience,
-    evolve=evolve,
-    moves=moves,
     view=view,
     standing=standing,
-    trials=trials,
 )

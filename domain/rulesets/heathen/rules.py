@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from domain.ruleset import Rules, Turn, followed_by
+from domain.ruleset import Rules, Turn
 from domain.rulesets.heathen import aftermath, attacks, cast, gm, narrative, turns, zones
 from domain.rulesets.heathen import commands as c
 from domain.rulesets.heathen.adjust import adjust
@@ -57,4 +57,5 @@ _RULES: Final[Rules[Combat]] = {
     c.Join: cast.join,
     c.Leave: cast.leave,
 }
-RULES: Final = followed_by(carry_on, _RULES)
+RULES: Final = _RULES
+CARRY_ON: Final = carry_on

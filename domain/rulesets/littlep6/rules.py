@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from domain.ruleset import Rules, Turn, followed_by
+from domain.ruleset import Rules, Turn
 from domain.rulesets.littlep6 import (
     bluffing,
     cast,
@@ -58,4 +58,5 @@ def carry_on(turn: Turn[Debate]) -> None:
     ending.close_if_agreed(turn)
 
 
-RULES: Final = followed_by(carry_on, _RULES)
+RULES: Final = _RULES
+CARRY_ON: Final = carry_on

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from domain.ruleset import Rules, followed_by
+from domain.ruleset import Rules
 from domain.rulesets.torg import actions, cardplay, cast, drawing, gm, influence, passing, rounds, stealing
 from domain.rulesets.torg import commands as c
 from domain.rulesets.torg.setup import TorgSetup
@@ -33,4 +33,5 @@ _RULES: Final[Rules[Drama]] = {
     c.Leave: cast.leave,
     c.CallOff: gm.call_off,
 }
-RULES: Final = followed_by(influence.carry_on, _RULES)
+RULES: Final = _RULES
+CARRY_ON: Final = influence.carry_on

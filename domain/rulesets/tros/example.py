@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
-from domain.rulesets.tros.commands import Maneuver, Position
-from domain.rulesets.tros.maneuvers import ManeuverName as M
+from domain.rulesets.tros.maneuvers import Maneuver
+from domain.rulesets.tros.opening import Position
 from domain.rulesets.tros.setup import Options, PlacateTie, Skill, TrosSetup, TrosSheet
+from domain.rulesets.tros.tables import ManeuverName as M
 
 TITLE: Final = "The secret manuscript"
 

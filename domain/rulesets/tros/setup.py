@@ -10,6 +10,8 @@ from domain.text import Choice, Id, Words
 
 Attribute = Annotated[int, Meta(ge=1, le=30)]
 TargetNumber = Annotated[int, Meta(ge=1, le=30)]
+Count = Annotated[int, Meta(ge=0, le=1000)]
+Modifier = Annotated[int, Meta(ge=-10, le=10)]
 
 
 class Skill(Choice):

@@ -1,12 +1,14 @@
 """An argument as it stands. Nothing in it is secret, so the state is its own view."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from msgspec.structs import replace
 
 from domain.cast import member_of
 from domain.messages import Message, Outcome, State, View
 from domain.ruleset import Standing
-from domain.rulesets.tros.maneuvers import ManeuverName
 from domain.rulesets.tros.setup import AudienceSheet, Circumstance, Options, TrosSheet
+from domain.rulesets.tros.tables import ManeuverName
 
 Result = Literal["won", "tied", "lost", "uncontested"]
 Grade = Literal["quick", "complete", "victory", "slim"]
@@ -46,6 +48,10 @@ class Listener(AudienceSheet, kw_only=True):
 
     blows: int = 0
     blows_by: dict[str, int] = {}
+
+    def with_blows(self, blows: int, by: str | None) -> Self:
+        blows_by = self.blows_by | {by: blows} if by else {}
+        return replace(self, blows=sum(blows_by.values()) or blows, blows_by=blows_by)
 
 
 class Proposal(Message):

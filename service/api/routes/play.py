@@ -30,13 +30,6 @@ class MoveList(Message):
     items: list[Move]
 
 
-class Odds(Message):
-    """Exact chances by label, if nobody reacts. `cut_off` is the chance left out by not following dice for ever."""
-
-    chances: dict[str, float]
-    cut_off: float
-
-
 @endpoint("GET /v1/conflicts/{id}/moves", SEATS)
 async def list_moves(call: Call) -> MoveList:
     """List what this seat may do now. Each command is accepted as it is, or varied within its params."""
@@ -59,8 +52,8 @@ async def send_command(call: Call, body: CommandRequest) -> Result:
 
 
 @endpoint("POST /v1/conflicts/{id}/odds", SEATS, errors=[422])
-async def get_odds(call: Call, body: OddsRequest) -> Odds:
+async def get_odds(call: Call, body: OddsRequest) -> odds.Odds:
     """Ask the odds of a command. They come from this seat's view alone, and nothing is stored."""
     conflict = await call.conflict()
     viewer = call.viewer(conflict.seating)
-    return Odds(*await call.aside(lambda: odds.odds(conflict, viewer, body.command)))
+    return await call.aside(lambda: odds.odds(conflict, viewer, body.command))

@@ -13,7 +13,7 @@ from domain.engine.transaction import Sender, Transaction
 from domain.rulesets import RULESETS
 from service.api.replies import Conflict, Entry, EntryPage, Result
 from service.api.requests import CommandRequest
-from service.api.routes.play import Move, MoveList, Odds
+from service.api.routes.play import Move, MoveList
 
 Examples = Mapping[str, Any]
 
@@ -73,7 +73,7 @@ def replies() -> Mapping[str, Examples]:
         "send_command": Result.of(entries[1:], transaction.conflict, viewer),
         "get_conflict": Conflict.of(transaction.conflict, viewer),
         "list_moves": MoveList(transaction.conflict.version, moves),
-        "get_odds": Odds(*odds.odds(transaction.conflict, viewer, asked)),
+        "get_odds": odds.odds(transaction.conflict, viewer, asked),
         "get_log": EntryPage([Entry.of(each.header.version, each, None, viewer) for each in entries], len(entries)),
     }
     return {operation: {"tros": reply} for operation, reply in found.items()}

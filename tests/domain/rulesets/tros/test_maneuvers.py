@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from domain.rulesets.tros.maneuvers import ManeuverName
-from domain.rulesets.tros.plan import refresh
+from domain.rulesets.tros.maneuvers import refresh
+from domain.rulesets.tros.tables import ManeuverName
 from tests.domain.rulesets.tros.arguing import SILENCES, given, gm, maneuver, numbers, offered, says, willpower
 from tests.game import only, refused
 
