@@ -184,6 +184,26 @@ class Chapter(Generic[S]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Campaign:
+    """What a table needs to know of a game between its conflicts."""
+
+    join: type[Command] | None = None
+    """The command that brings in the sheet in its `participant` field."""
+    fallen: Callable[[Any], str | None] = lambda sheet: None
+    """From a sheet or a member of a cast: a word such as "Dead", if they cannot start the next conflict."""
+    wear: tuple[str, ...] = ()
+    """The fields of a sheet that play changes, such as wounds. A form never folds them away."""
+    house_rules: tuple[str, ...] = ()
+    """The fields of the setup that a table keeps from one conflict to the next."""
+    secret: tuple[str, ...] = ()
+    """The fields of a sheet, and the house rules, that only the GM may read. Each has a default."""
+    spreadsheets: Mapping[str, Sequence[Message]] = field(default_factory=dict)
+    """The house rules that are lists to edit as CSV, each with the rows that the game uses by default."""
+    warnings: Callable[[Any], Iterable[str]] = lambda setup: ()
+    """From a setup: what is allowed, but is probably a mistake."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Ruleset(Generic[S]):
     """A game."""
 
@@ -214,6 +234,7 @@ class Ruleset(Generic[S]):
     """From a view: a sentence on who is awaited and for what, or on how it ended."""
     board: Callable[[Any], Iterable[Area]] = lambda view: ()
     """From a view: everything that bears on a decision."""
+    campaign: Campaign = field(default_factory=Campaign)
 
     def __post_init__(self) -> None:
         package = type(self.blank).__module__.removesuffix(".state")

@@ -1,6 +1,6 @@
 """The Riddle of Steel: social combat."""
 
-from domain.ruleset import Ruleset
+from domain.ruleset import Campaign, Ruleset
 from domain.rulesets.tros import gm, leaving, maneuvers, opening, victory
 from domain.rulesets.tros.board import board, prompt
 from domain.rulesets.tros.example import EXAMPLE, TITLE
@@ -24,4 +24,5 @@ RULESET = Ruleset[Argument](
     view=lambda state, viewer: state,
     prompt=prompt,
     board=board,
+    campaign=Campaign(house_rules=("options",), warnings=opening.warnings),
 )

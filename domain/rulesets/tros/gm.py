@@ -13,10 +13,14 @@ from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.tros.leaving import corner_move
 from domain.rulesets.tros.maneuvers import MODIFIER, begin_speaking, require_under_way
 from domain.rulesets.tros.opening import Positioned
-from domain.rulesets.tros.setup import Circumstance, Circumstances, Count, Modifier
+from domain.rulesets.tros.setup import Attribute, Circumstance, Circumstances, Count, Modifier, Skill, TargetNumber
 from domain.rulesets.tros.state import Arguer, Argument, Judgement, Listener
+from domain.rulesets.tros.tables import CIRCUMSTANCES
 from domain.rulesets.tros.victory import Ended, TurnedDown, end_unresolved, offers
 from domain.text import Id, Words, because, listed
+
+COUNTS: Final = ("pool", "blows", "successes")
+ATTRIBUTES: Final = ("wits", "social", "willpower")
 
 
 class Judge(Command, tag="tros.judge"):
@@ -34,7 +38,10 @@ class SetScene(Command, tag="tros.set_scene"):
 
 
 class Adjust(Command, tag="tros.adjust"):
-    """The GM sets a participant's numbers, or the Audience's blows (those `by` one speaker, if counted apart)."""
+    """The GM sets a participant's numbers, or the Audience's blows (those `by` one speaker, if counted apart).
+
+    Whatever is left out stays as it is, and so does any skill that `skills` does not name.
+    """
 
     participant: Id
     pool: Count | None = None
@@ -42,6 +49,10 @@ class Adjust(Command, tag="tros.adjust"):
     successes: Count | None = None
     by: Id | None = None
     reason: Words = ""
+    wits: Attribute | None = None
+    social: Attribute | None = None
+    willpower: Attribute | None = None
+    skills: dict[Skill, TargetNumber] = {}
 
 
 class Pass(Command, tag="tros.pass"):
@@ -86,6 +97,19 @@ class Adjusted(Event, tag="tros.adjusted"):
         return changed(state, self.participant, pool=self.pool, blows=self.blows, successes=self.successes)
 
 
+class SheetCorrected(Event, tag="tros.sheet_corrected"):
+    """The GM set the attributes and skills on a participant's sheet."""
+
+    participant: str
+    wits: int
+    social: int
+    willpower: int
+    skills: dict[Skill, int]
+
+    def apply(self, state: Argument) -> Argument:
+        return changed(state, self.participant, **given(self, *ATTRIBUTES, "skills"))
+
+
 class AudienceAdjusted(Event, tag="tros.audience_adjusted"):
     """The GM set the Audience's blows (`by` that speaker, if counted apart)."""
 
@@ -126,22 +150,29 @@ def adjust(turn: Turn[Argument], command: Adjust) -> None:
     arguer = state.arguer(command.participant)
     if command.by is not None:
         raise Refused("bad_adjustment", "Only the Audience's blows are counted `by` speaker.")
-    if not (numbers := given(command, "pool", "blows", "successes")):
-        raise Refused("bad_adjustment", "An adjustment sets a `pool`, `blows` or `successes`.")
-    now = replace(arguer, **numbers)
-    pool, blows, successes = now.pool, now.blows, now.successes
-    text = f"The GM sets {arguer.name} to pool {pool}, blows {blows}, successes {successes}{because(command.reason)}"
-    return turn.emit(Adjusted(arguer.id, pool, blows, successes, **aloud(text)))
+    counts, attributes = given(command, *COUNTS), given(command, *ATTRIBUTES)
+    now = replace(arguer, **counts, **attributes, skills=arguer.skills | command.skills)
+    if attributes or command.skills:
+        changes = [f"{name.title()} {value}" for name, value in attributes.items()]
+        changes += [f"{skill.label} at TN {tn}" for skill, tn in command.skills.items()]
+        text = f"The GM gives {arguer.name} {listed(changes)}{because(command.reason)}"
+        turn.emit(SheetCorrected(arguer.id, now.wits, now.social, now.willpower, now.skills, **aloud(text)))
+    if counts or not (attributes or command.skills):
+        numbers = f"pool {now.pool}, blows {now.blows}, successes {now.successes}"
+        text = f"The GM sets {arguer.name} to {numbers}{because(command.reason)}"
+        turn.emit(Adjusted(arguer.id, now.pool, now.blows, now.successes, **aloud(text)))
+    return None
 
 
 def _adjust_audience(turn: Turn[Argument], audience: Listener, command: Adjust) -> None:
-    if command.blows is None or command.pool is not None or command.successes is not None:
+    if given(command, "pool", "successes", *ATTRIBUTES) or command.skills:
         raise Refused("bad_adjustment", "The Audience has blows to adjust, and nothing else.")
     if (turn.state.options.audience_blows == "per_speaker") != (command.by is not None):
         raise Refused("bad_adjustment", "Name the speaker in `by` if, and only if, the blows are counted apart.")
     whose = f" from {turn.state.arguer(command.by).name}" if command.by else ""
-    text = f"The GM sets {audience.name}'s blows{whose} to {command.blows}{because(command.reason)}"
-    turn.emit(AudienceAdjusted(command.blows, command.by, **aloud(text)))
+    blows = audience.blows_from(command.by) if command.blows is None else command.blows
+    text = f"The GM sets {audience.name}'s blows{whose} to {blows}{because(command.reason)}"
+    turn.emit(AudienceAdjusted(blows, command.by, **aloud(text)))
 
 
 def pass_for(turn: Turn[Argument], command: Pass) -> None:
@@ -198,29 +229,46 @@ def _pass_move(arguer: Arguer, help: str) -> Move:
 def _scene_moves(state: Argument) -> Iterator[Move]:
     for fact in Circumstance:
         scene = tuple(each for each in Circumstance if (each in state.circumstances) != (each is fact))
-        yield override(f"Scene: {'' if fact in scene else 'not '}{fact}", SetScene(scene))
+        label = f"Scene: {'' if fact in scene else 'not '}{fact}"
+        yield override(label, SetScene(scene), help=f"Switches this: {CIRCUMSTANCES[fact]}", group="The scene")
 
 
 def _for_arguer(arguer: Arguer) -> Iterator[Move]:
     id, name = arguer.id, arguer.name
-    yield override(f"Judge {name}'s next maneuver", Judge(id), MODIFIER)
+    label, help = f"Judge {name}'s next maneuver", "Make their next roll harder or easier, for what they said."
+    yield override(label, Judge(id), MODIFIER, help=help, pieces=(id,), short="Judge the next maneuver")
     yield corner_move(arguer)
-    numbers = {field: min(getattr(arguer, field), 1000) for field in ("pool", "blows", "successes")}
-    params = (Param.number(field, field.title(), 0, max(value, 50)) for field, value in numbers.items())
-    yield override(f"Adjust {name}", replace(Adjust(id), **numbers), *params, REASON)
+    params = [_count(field, getattr(arguer, field)) for field in COUNTS]
+    on_sheet = {field: (field.title(), getattr(arguer, field)) for field in ATTRIBUTES}
+    on_sheet |= {f"skills.{skill}": (f"{skill.label} TN", arguer.skills.get(skill)) for skill in Skill}
+    for path, (label, value) in on_sheet.items():
+        params.append(Param.number(path, label, 1, 30, help="Corrects the sheet.", advanced=True, value=value))
+    help = "Set their numbers, or correct their sheet. What you leave alone stays as it is."
+    yield override(f"Adjust {name}", Adjust(id), *params, REASON, help=help, pieces=(id,), short="Adjust")
 
 
 def _for_audience(state: Argument, audience: Listener) -> Iterator[Move]:
     for by in state.participants if state.options.audience_blows == "per_speaker" else [None]:
-        blows = min(audience.blows_by.get(by.id, 0) if by else audience.blows, 1000)
-        command = Adjust(audience.id, blows=blows, by=by.id if by else None)
-        label = f"Adjust {audience.name}'s blows{f' from {by.name}' if by else ''}"
-        yield override(label, command, Param.number("blows", "Blows", 0, max(blows, 50)), REASON)
+        command, blows = Adjust(audience.id, by=by.id if by else None), f"blows{f' from {by.name}' if by else ''}"
+        yield override(
+            f"Adjust {audience.name}'s {blows}",
+            command,
+            _count("blows", audience.blows_from(command.by)),
+            REASON,
+            help="Set how many blows the Audience has taken.",
+            pieces=(audience.id,),
+            short=f"Adjust {blows}",
+        )
+
+
+def _count(field: str, value: int) -> Param:
+    value = min(value, 1000)
+    return Param.number(field, field.title(), 0, max(value, 50), help=f"The {field} that they have now.", value=value)
 
 
 CHAPTER: Final = Chapter[Argument](
     rules={Judge: judge, SetScene: set_scene, Adjust: adjust, Pass: pass_for, CallOff: call_off},
-    events=[Judged, SceneSet, Adjusted, AudienceAdjusted, Passed],
+    events=[Judged, SceneSet, Adjusted, SheetCorrected, AudienceAdjusted, Passed],
     moves=moves,
     glossary={"Judgement": "The GM's change to the TN, or to the circumstances, of this character's next maneuver."},
 )

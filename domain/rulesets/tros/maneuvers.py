@@ -22,6 +22,7 @@ from domain.rulesets.tros.state import (
     Spoken,
 )
 from domain.rulesets.tros.tables import (
+    CIRCUMSTANCES,
     COMPOSURE,
     LIE_BONUS,
     MECHANICS,
@@ -323,7 +324,7 @@ def _deal_blow(turn: Turn[Argument], speaker: Arguer, target: Arguer | Listener,
     blows, by, willpower = target.blows + 1, None, target.willpower
     if isinstance(target, Listener):
         if turn.state.options.audience_blows == "per_speaker":
-            blows, by = target.blows_by.get(speaker.id, 0) + 1, speaker.id
+            blows, by = target.blows_from(speaker.id) + 1, speaker.id
     elif target.last and target.last.maneuver is M.REFUSE:
         willpower += target.successes
     text = f"{target.name} takes a blow, which makes {blows}."
@@ -441,11 +442,10 @@ CHAPTER: Final = Chapter[Argument](
         "Blows": "How often this character has been shaken. After each blow they roll Willpower against their blows"
         " plus the winning margin, and with no success they are convinced.",
         "Circumstances": "Facts about the scene, set by the GM, that make some skills fit better.",
-        "Last maneuver": "What this character last did. Its bans and defences last for one reply.",
         "Ban": "A maneuver that this character cannot choose on their next turn.",
         "No refresh": "This character's next maneuver adds no dice to their pool.",
         "Successes": "What this character's last roll scored. The opponent needs more to win an exchange.",
         "TN": "The target number that a d10 must reach to be a success. A skill is a TN, so lower is better.",
-        **{name.label: text for name, text in HELP.items()},
+        **{name.label: text for name, text in (*HELP.items(), *CIRCUMSTANCES.items())},
     },
 )

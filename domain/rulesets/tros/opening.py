@@ -77,6 +77,12 @@ def start(turn: Turn[Argument], setup: TrosSetup) -> None:
     turn.emit(SpeakerChosen(speaker.id, pool, other_pool, **aloud(text)))
 
 
+def warnings(setup: TrosSetup) -> Iterator[str]:
+    for sheet in setup.participants:
+        if not sheet.skills:
+            yield f"{sheet.name} has no skills, and so can never deal a blow."
+
+
 def _first_word(turn: Turn[Argument], first: Arguer, second: Arguer) -> Arguer:
     for _ in range(ROLLS_FOR_THE_FIRST_WORD):
         one = roll_pool(turn, first, first.wits, second.social, "first_word")

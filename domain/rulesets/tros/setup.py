@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from domain.messages import Message, Setup, Sheet
+from domain.messages import MAX_CAST, Message, Setup, Sheet
 from domain.text import Choice, Id, Words
 
 Attribute = Annotated[int, Meta(ge=1, le=30)]
@@ -45,11 +45,11 @@ Circumstances = Annotated[tuple[Circumstance, ...], Meta(max_length=len(Circumst
 class TrosSheet(Sheet, kw_only=True):
     """One of the two who argue. `skills` gives the target number of each skill that they have."""
 
-    goal: Words = ""
-    wits: Attribute
-    social: Attribute
-    willpower: Attribute
-    skills: dict[Skill, TargetNumber] = {}
+    goal: Annotated[Words, Meta(description="What they want the other to do.")] = ""
+    wits: Annotated[Attribute, Meta(description="Dice for the pool, and the refresh of clever maneuvers.")]
+    social: Annotated[Attribute, Meta(description="Dice for the pool, and the refresh of personal maneuvers.")]
+    willpower: Annotated[Attribute, Meta(description="The dice that resist each blow.")]
+    skills: Annotated[dict[Skill, TargetNumber], Meta(description="Each is a TN on a d10, so lower is better.")] = {}
 
 
 class AudienceSheet(Sheet, kw_only=True):
@@ -82,7 +82,9 @@ class Options(Message):
 class TrosSetup(Setup, tag="tros"):
     """An argument between two. With no `first_speaker`, they roll for it."""
 
-    participants: Annotated[tuple[TrosSheet, ...], Meta(max_length=64)]
+    participants: Annotated[
+        tuple[TrosSheet, ...], Meta(max_length=MAX_CAST, extra_json_schema={"minItems": 2, "maxItems": 2})
+    ]
     first_speaker: Id | None = None
     audience: AudienceSheet | None = None
     circumstances: Circumstances = ()

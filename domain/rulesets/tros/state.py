@@ -49,6 +49,9 @@ class Listener(AudienceSheet, kw_only=True):
     blows: int = 0
     blows_by: dict[str, int] = {}
 
+    def blows_from(self, by: str | None) -> int:
+        return self.blows_by.get(by, 0) if by else self.blows
+
     def with_blows(self, blows: int, by: str | None) -> Self:
         blows_by = self.blows_by | {by: blows} if by else {}
         return replace(self, blows=sum(blows_by.values()) or blows, blows_by=blows_by)

@@ -68,6 +68,14 @@ class Mechanic(NamedTuple):
     """The replies whose winning margin is one less."""
 
 
+CIRCUMSTANCES: Final = {
+    Circumstance.POLITICAL: "The matter is one of politics, where Diplomacy fits best.",
+    Circumstance.FORMAL: "The setting is formal, where Orate fits best.",
+    Circumstance.SUBORDINATE: "The speaker addresses someone under their command, where Leadership fits best.",
+    Circumstance.GOSSIP: "There is gossip to use, so Intrigue makes a better Insult.",
+    Circumstance.LIE: "What is said is untrue, so Sincerity makes a worse Insult.",
+}
+
 M = ManeuverName
 POLITICAL_BEST: Final = Fit(2, Circumstance.POLITICAL, 0)
 

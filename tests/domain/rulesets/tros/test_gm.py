@@ -48,7 +48,7 @@ def test_an_adjustment_sets_what_it_names_and_gives_its_reason():
     assert numbers(game, "bo") == (0, 2, 0)
 
 
-@pytest.mark.parametrize("fields", [{}, {"blows": 1, "by": "ann"}])
+@pytest.mark.parametrize("fields", [{"blows": 1, "by": "ann"}, {"wits": 1, "by": "ann"}])
 def test_an_adjustment_that_would_be_ignored_is_refused(fields):
     with refused("bad_adjustment"):
         gm(given(), "adjust", participant="bo", **fields)
@@ -69,3 +69,10 @@ def test_a_passed_turn_refreshes_nothing_and_uses_up_what_lasted_for_it():
     assert numbers(game, "bo") == (10, 0, 0)
     says(game, "avoid")
     assert "reason" in offered(game)
+
+
+def test_the_gm_corrects_one_skill_and_leaves_the_rest():
+    game = given(players=["ann", "bo"])
+    before = game.member("ann")
+    gm(game, "adjust", participant="ann", skills={"orate": 5}, wits=6)
+    assert game.member("ann") == before | {"wits": 6, "skills": before["skills"] | {"orate": 5}}
