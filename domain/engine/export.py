@@ -17,13 +17,18 @@ FORMAT: Final = 1
 def export(entries: Sequence[Entry], records: Iterable[Record], viewer: Viewer) -> dict[str, Any]:
     """`records` are the entries' events as they were stored, for those are what was hashed."""
     stored, last = iter(records), entries[-1]
-    exported = [
-        asdict(entry.header)
-        | {"hash": entry.hash, "events": [_event(next(stored), viewer.sees(each.audience)) for each in entry.events]}
-        for entry in entries
-    ]
+    exported = [exported_entry(entry, stored, viewer) for entry in entries]
     about = {"format": FORMAT, "conflict": last.header.conflict, "version": last.header.version, "head": last.hash}
     return about | {"entries": exported}
+
+
+def exported_entry(entry: Entry, records: Iterable[Record], viewer: Viewer) -> dict[str, Any]:
+    return asdict(entry.header) | {"hash": entry.hash, "events": exported_events(entry, records, viewer)}
+
+
+def exported_events(entry: Entry, records: Iterable[Record], viewer: Viewer) -> list[Any]:
+    """The events as they were stored and hashed. Encoded again, an old one would gain today's defaults."""
+    return [_event(record, viewer.sees(event.audience)) for event, record in zip(entry.events, records, strict=False)]
 
 
 def sealed(digest: str) -> dict[str, Any]:
