@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import psycopg
 
-from service.store.backup import TABLES
+from service.store.backup import tables_of
 from tests.example import adjust
 
 LATER_REVISION = """
@@ -33,7 +33,9 @@ def sql(url, statement, *params):
 
 def everything(url, columns="t::text"):
     """Every row of Moot's, as text."""
-    return {table: sorted(sql(url, f"SELECT {columns} FROM {table} t")) for table in TABLES}
+    with psycopg.connect(url) as connection:
+        tables = tables_of(connection)
+        return {table: sorted(connection.execute(f"SELECT {columns} FROM {table} t")) for table in tables}
 
 
 def eventually(condition):

@@ -1,29 +1,39 @@
-"""`moot backup` and `moot restore`. A backup is a zip file: a manifest, and each table in COPY's text format."""
+"""Backups, of a database or of one table of play. Each is a zip file: a manifest, and rows in COPY's text format."""
 
-import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from pathlib import Path
+from graphlib import TopologicalSorter
 from shutil import copyfileobj
-from tempfile import mkstemp
 from typing import IO, Final, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
 import psycopg
-from click import ClickException
-from psycopg.sql import SQL, Composed, Identifier
+from psycopg.sql import SQL, Composable, Identifier
 
-from service.store.database import Row
+from domain.refusals import Missing, Refused, Stale
+from service.store.database import Row, is_id
 from service.store.schema import Schema, schema_of
 
-TABLES: Final = ("tables", "seats", "tokens", "entries", "events", "summaries", "checkpoints")
-"""Of every revision of the schema, each after those that it refers to."""
 _MANIFEST: Final = "moot-backup.json"
 _SCRATCH: Final = "moot_restore"
 _SETTINGS: Final = "SET datestyle = ISO; SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0"
+_LONGEST_READ: Final = 64 * 1024
+"""Of a manifest, or of a row of `tables`."""
+
+_TABLES: Final = """
+    SELECT c.relname::text,
+           ARRAY(SELECT attname::text FROM pg_attribute
+                 WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum),
+           ARRAY(SELECT relname::text FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid
+                 WHERE conrelid = c.oid AND confrelid <> c.oid)
+    FROM pg_class c JOIN pg_constraint k ON k.conrelid = c.oid AND k.contype = 'p'
+    JOIN pg_attribute leader ON (leader.attrelid, leader.attnum) = (c.oid, k.conkey[1])
+    WHERE c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = to_regclass('tables'))
+      AND (c.relname = 'tables' OR (leader.attname = 'table_id' AND leader.atttypid = 'uuid'::regtype))
+    ORDER BY 1
+"""
 
 Connection = psycopg.Connection[Row]
 
@@ -33,11 +43,14 @@ class Part(msgspec.Struct):
     rows: int
 
 
-class Manifest(msgspec.Struct):
-    format: Literal[1]
+class Manifest(msgspec.Struct, omit_defaults=True):
+    """A backup of one `table` has format 2, so that Moot 0.1.0 never takes it for a whole database."""
+
+    format: Literal[1, 2]
     revision: str
     made_at: datetime
     parts: dict[str, Part]
+    table: str | None = None
 
     def __str__(self) -> str:
         tables, entries = self.parts["tables"].rows, self.parts["entries"].rows
@@ -46,126 +59,172 @@ class Manifest(msgspec.Struct):
 
 class Backup(NamedTuple):
     archive: ZipFile
+    folder: str
+    """Where its files are in the archive. One that was unpacked and zipped again has them inside a folder."""
     manifest: Manifest
 
+    def rows(self, table: str) -> IO[bytes]:
+        return self.archive.open(f"{self.folder}{table}.tsv")
 
-def back_up(url: str, path: Path, *, overwrite: bool) -> Manifest:
-    """One snapshot, at the revision that the database has. It holds up no server."""
-    with _written_whole(path, overwrite) as file, schema_of(url) as schema:
-        schema.connection.execute(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SETTINGS}")
+    def tables(self) -> Iterator[tuple[str, str]]:
+        """The id and the name of each table of play."""
+        with self.rows("tables") as rows:
+            while line := rows.readline(_LONGEST_READ):
+                id, name, *_ = *line.decode(errors="replace").split("\t"), ""
+                yield id, name.replace("\\\\", "\\")
+
+
+def tables_of(connection: Connection) -> dict[str, list[str]]:
+    """The columns of each of Moot's database tables, which comes after those that it refers to."""
+    found = connection.execute(_TABLES).fetchall()
+    columns = {table: columns for table, columns, _ in found}
+    order = TopologicalSorter({table: parents for table, _, parents in found}).static_order()
+    return {table: columns[table] for table in order if table in columns}
+
+
+def back_up(url: str, file: IO[bytes], only: str | None = None) -> Manifest:
+    """One snapshot of everything, or of `only` that table, at the database's own revision. It holds up no server."""
+    with schema_of(url) as schema:
+        connection = schema.connection
+        connection.execute(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SETTINGS}")
         if not (revision := schema.revision()):
-            raise ClickException("Moot has never used this database, so there is nothing to back up.")
-        manifest = Manifest(1, revision, datetime.now(UTC), {})
+            raise Refused("empty_database", "Moot has never used this database, so there is nothing to back up.")
+        if only is not None and not (is_id(only) and _has(connection, only)):
+            known = connection.execute("SELECT id::text, name FROM tables ORDER BY created_at DESC LIMIT 21")
+            raise Missing("no_such_table", f"There is no table {only!r} here. {_choices(known)}")
+        manifest = Manifest(2 if only else 1, revision, datetime.now(UTC), {}, only)
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-            for table, columns in _columns(schema.connection).items():
-                with archive.open(f"{table}.tsv", "w", force_zip64=True) as member:
-                    manifest.parts[table] = Part(columns, _copy_out(schema.connection, table, columns, member))
+            for table, columns in tables_of(connection).items():
+                rows = SQL("SELECT {} FROM {} WHERE {}").format(_listed(columns), Identifier(table), _of(table, only))
+                cursor = connection.cursor()
+                with (
+                    archive.open(f"{table}.tsv", "w", force_zip64=True) as member,
+                    cursor.copy(SQL("COPY ({}) TO STDOUT").format(rows)) as copy,
+                ):
+                    member.writelines(copy)
+                manifest.parts[table] = Part(columns, cursor.rowcount)
             archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
     return manifest
 
 
-@contextmanager
-def opened_backup(path: Path) -> Iterator[Backup]:
-    """Reads all of the file first, so that no database is touched for one that is unsound."""
-    with path.open("rb") as file:
-        try:
-            archive = ZipFile(file)
-            manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
-            missing = {f"{table}.tsv" for table in ("tables", "entries", *manifest.parts)} - {*archive.namelist()}
-            sound = not missing and {"tables", "entries"} <= {*manifest.parts} and not archive.testzip()
-        except (BadZipFile, KeyError, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-            sound = False
-        if not sound:
-            raise ClickException(f"{path} is not a Moot backup, or is damaged or cut short. Nothing was changed.")
-        yield Backup(archive, manifest)
+def read_backup(file: IO[bytes], most_bytes: float = float("inf")) -> Backup:
+    """Reads all of the file, so that no database is touched for one that is unsound."""
+    try:
+        archive = ZipFile(file)
+        if sum(each.file_size for each in archive.infolist()) > most_bytes:
+            raise Refused("backup_too_large", f"It unpacks to over {most_bytes / 2**30:g} GiB. Use `moot restore`.")
+        folder = _folder_of(archive)
+        with archive.open(folder + _MANIFEST) as member:
+            manifest = msgspec.json.decode(member.read(_LONGEST_READ), type=Manifest)
+        missing = {f"{folder}{table}.tsv" for table in manifest.parts} - {*archive.namelist()}
+        if not missing and {"tables", "entries"} <= {*manifest.parts} and not archive.testzip():
+            return Backup(archive, folder, manifest)
+    except (BadZipFile, KeyError, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+        pass
+    raise _damaged()
 
 
-def restore(url: str, backup: Backup, *, overwrite: bool) -> None:
-    """In one transaction. Running servers go on reading the old data until it commits."""
+def restore(url: str, backup: Backup, only: str | None = None, *, overwrite: bool) -> None:
+    """All of the backup as the whole database, or `only` one table among those that it has.
+
+    It is one transaction. Running servers go on reading the old data until it commits.
+    """
+    if only is not None and not (is_id(only) and any(id == only for id, _ in backup.tables())):
+        raise Refused("no_such_table", f"There is no table {only!r} in this backup. {_choices(backup.tables())}")
     with schema_of(url) as schema:
         connection, revision = schema.connection, backup.manifest.revision
         if revision not in schema.known:
-            raise ClickException(f"The backup's schema ({revision}) is newer than this Moot. Upgrade Moot.")
+            raise Refused("backup_too_new", f"The backup's schema ({revision}) is newer than this Moot. Upgrade Moot.")
         connection.execute(_SETTINGS)
         schema.migrate()
-        connection.execute("LOCK tables IN EXCLUSIVE MODE")
-        if not overwrite and connection.execute("SELECT FROM tables LIMIT 1").rowcount:
-            raise ClickException("This database already has tables of play. Add --overwrite to erase them for good.")
-        connection.execute("DELETE FROM tables")
+        epoch = _make_room(connection, only, overwrite)
         if revision == schema.newest:
-            _load(connection, backup)
+            _load(connection, backup, only)
         else:
-            _load_older(schema, backup)
-        connection.execute(f"ANALYZE {', '.join(_columns(connection))}")
+            _load_older(schema, backup, only)
+        if only is None:
+            connection.execute(SQL("ANALYZE {}").format(_listed([*tables_of(connection)])))
+        elif epoch is not None:
+            # The table's tokens may be other ones now, so its open streams must sign in again.
+            connection.execute("UPDATE tables SET epoch = %s + 1 WHERE id = %s", [epoch, only])
 
 
-def _load(connection: Connection, backup: Backup) -> None:
-    if {table: {*part.columns} for table, part in backup.manifest.parts.items()} != {
-        table: {*columns} for table, columns in _columns(connection).items()
-    }:
-        raise ClickException("The backup's columns are not those of its schema. Nothing was changed.")
-    for table, part in backup.manifest.parts.items():
-        statement = SQL("COPY {} FROM STDIN").format(_with_columns(table, part.columns))
-        with backup.archive.open(f"{table}.tsv") as member, connection.cursor().copy(statement) as copy:
-            copyfileobj(member, copy)
+def only_table(backup: Backup) -> str:
+    if backup.manifest.parts["tables"].rows != 1:
+        raise Refused("which_table", f"Say which table of this backup to restore. {_choices(backup.tables())}")
+    for id, _ in backup.tables():
+        return id
+    raise _damaged()
 
 
-def _load_older(schema: Schema, backup: Backup) -> None:
+def _make_room(connection: Connection, only: str | None, overwrite: bool) -> int | None:
+    """Gives the epoch of a table that it erased."""
+    if only is None:
+        connection.execute("LOCK tables IN EXCLUSIVE MODE")
+    if not overwrite and _has(connection, only):
+        if only:
+            raise Stale("table_exists", "This table is already here. Overwriting replaces it, and it alone, for good.")
+        why = "This database already has tables of play. Overwriting erases them for good; --table adds one to them."
+        raise Stale("table_exists", why)
+    erased = connection.execute(SQL("DELETE FROM tables WHERE {} RETURNING epoch").format(_of("tables", only)))
+    return max((epoch for (epoch,) in erased), default=None)
+
+
+def _load(connection: Connection, backup: Backup, only: str | None) -> None:
+    parts, tables = backup.manifest.parts, tables_of(connection)
+    if {table: {*part.columns} for table, part in parts.items()} != {table: {*tables[table]} for table in tables}:
+        raise Refused("bad_backup", "The backup's columns are not those of its schema. Nothing was changed.")
+    for table in tables:
+        pieces = Identifier(table), _listed(parts[table].columns), _of(table, only)
+        cursor = connection.cursor()
+        try:
+            with backup.rows(table) as rows, cursor.copy(SQL("COPY {} ({}) FROM STDIN WHERE {}").format(*pieces)) as to:
+                copyfileobj(rows, to)
+        except (psycopg.DataError, psycopg.IntegrityError):
+            raise _damaged() from None
+        if (only is None or parts["tables"].rows == 1) and cursor.rowcount != parts[table].rows:
+            raise _damaged()
+
+
+def _load_older(schema: Schema, backup: Backup, only: str | None) -> None:
     """Loads it at its own revision in a scratch schema, migrates it there, and moves the rows across."""
     connection = schema.connection
     [(search_path,)] = connection.execute("SHOW search_path")
     connection.execute(f"CREATE SCHEMA {_SCRATCH}; SET LOCAL search_path = {_SCRATCH}")
     schema.migrate(backup.manifest.revision)
-    _load(connection, backup)
+    _load(connection, backup, only)
     schema.migrate()
     connection.execute("SELECT set_config('search_path', %s, true)", [search_path])
-    for table, columns in _columns(connection).items():
-        parts = _with_columns(table, columns), SQL(", ").join(map(Identifier, columns)), Identifier(_SCRATCH, table)
-        connection.execute(SQL("INSERT INTO {} SELECT {} FROM {}").format(*parts))
+    for table, columns in tables_of(connection).items():
+        pieces = Identifier(table), _listed(columns), Identifier(_SCRATCH, table)
+        connection.execute(SQL("INSERT INTO {0} ({1}) SELECT {1} FROM {2}").format(*pieces))
     connection.execute(f"DROP SCHEMA {_SCRATCH} CASCADE")
 
 
-def _columns(connection: Connection) -> dict[str, list[str]]:
-    """Of those tables that the schema has."""
-    sql = """SELECT array_agg(attname::text ORDER BY attnum) FROM pg_attribute
-             WHERE attrelid = to_regclass(%s) AND attnum > 0 AND NOT attisdropped AND attgenerated = ''"""
-    return {table: columns for table in TABLES for (columns,) in connection.execute(sql, [table]) if columns}
+def _folder_of(archive: ZipFile) -> str:
+    folders = [name.removesuffix(_MANIFEST) for name in archive.namelist() if f"/{name}".endswith(f"/{_MANIFEST}")]
+    if len(folders) > 1:
+        raise Refused("bad_backup", f"This file holds several backups, in {folders[0]!r} and {folders[1]!r}. Zip one.")
+    return folders[0] if folders else ""
 
 
-def _with_columns(table: str, columns: list[str]) -> Composed:
-    return SQL("{} ({})").format(Identifier(table), SQL(", ").join(map(Identifier, columns)))
+def _has(connection: Connection, only: str | None) -> bool:
+    return bool(connection.execute(SQL("SELECT FROM tables WHERE {} LIMIT 1").format(_of("tables", only))).rowcount)
 
 
-def _copy_out(connection: Connection, table: str, columns: list[str], member: IO[bytes]) -> int:
-    cursor = connection.cursor()
-    with cursor.copy(SQL("COPY {} TO STDOUT").format(_with_columns(table, columns))) as copy:
-        member.writelines(copy)
-    return cursor.rowcount
+def _of(table: str, only: str | None) -> Composable:
+    """Selects the rows of one table of play. A file that was tampered with can add none to any other."""
+    return SQL("{} = {}").format(Identifier("id" if table == "tables" else "table_id"), only) if only else SQL("true")
 
 
-@contextmanager
-def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
-    """The file gets its name only once it is all on disk. Only its owner may read it."""
-    path = path.resolve()
-    _require_free(path, overwrite)
-    descriptor, draft = mkstemp(".part", f".{path.name}.", path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file)
-        _require_free(path, overwrite)
-        Path(draft).replace(path)
-        os.fsync(folder := os.open(path.parent, os.O_RDONLY))
-        os.close(folder)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+def _listed(names: list[str]) -> Composable:
+    return SQL(", ").join(map(Identifier, names))
 
 
-def _require_free(path: Path, overwrite: bool) -> None:
-    if not path.parent.is_dir():
-        raise ClickException(f"There is no folder {path.parent}.")
-    if path.exists() and not path.is_file():
-        raise ClickException(f"{path} is not an ordinary file.")
-    if path.exists() and not overwrite:
-        raise ClickException(f"{path} already exists. Choose another name, or add --overwrite.")
+def _choices(tables: Iterable[Row]) -> str:
+    choices = [f"{id} ({name})" for (id, name), _ in zip(tables, range(21), strict=False)]
+    return f"It has: {', '.join(choices[:20]) or 'none'}{', and more' if choices[20:] else ''}."
+
+
+def _damaged() -> Refused:
+    return Refused("bad_backup", "This file is not a Moot backup, or is damaged or cut short. Nothing was changed.")

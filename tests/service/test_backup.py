@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from zipfile import ZipFile
 
 import pytest
-from click import ClickException
 
+from domain.refusals import Refused
 from service.embedded import Cluster, installed_binaries
 from service.store import backup
 from service.store.schema import migrate
@@ -30,13 +30,18 @@ def source():
 
 @pytest.fixture
 def file(source, tmp_path):
-    backup.back_up(source.database_url, tmp_path / "moot.zip", overwrite=False)
-    return tmp_path / "moot.zip"
+    return back_up(source.database_url, tmp_path / "moot.zip")
 
 
-def restore(url, file, overwrite=False):
-    with backup.opened_backup(file) as opened:
-        backup.restore(url, opened, overwrite=overwrite)
+def back_up(url, file, table=None):
+    with file.open("wb") as opened:
+        backup.back_up(url, opened, table)
+    return file
+
+
+def restore(url, file, table=None, overwrite=False):
+    with file.open("rb") as opened:
+        backup.restore(url, backup.read_backup(opened), table, overwrite=overwrite)
 
 
 def altered(file, name, change):
@@ -48,7 +53,7 @@ def altered(file, name, change):
 
 def test_the_backup_holds_every_table_of_the_schema(source):
     tables = sql(source.database_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    assert {name for (name,) in tables} <= {*backup.TABLES, "alembic_version"}
+    assert {name for (name,) in tables} == {*everything(source.database_url), "alembic_version"}
 
 
 def test_from_the_embedded_database_to_an_external_one(source, new_database, tmp_path):
@@ -80,7 +85,7 @@ def test_between_major_versions_and_back(source, file, new_database):
         pytest.skip("only one major version of PostgreSQL is installed")
     with cluster_of(other) as there:
         restore(there, file)
-        backup.back_up(there, file, overwrite=True)
+        back_up(there, file)
         restore(back := new_database(), file)
         assert everything(there) == everything(back) == everything(source.database_url)
 
@@ -89,7 +94,7 @@ def test_a_backup_during_play_is_of_one_moment(source, new_database, tmp_path):
     conflict, url = play_example(source.gm, 1), new_database()
     with busy(source.gm, conflict):
         for number in range(5):
-            backup.back_up(source.database_url, tmp_path / str(number), overwrite=False)
+            back_up(source.database_url, tmp_path / str(number))
     for file in tmp_path.iterdir():
         restore(url, file, overwrite=True)
         counts = (
@@ -111,7 +116,7 @@ def test_a_later_moot_restores_at_the_backups_revision_and_migrates(source, file
     assert sql(url, "SELECT shout LIKE '%TABLE' FROM tables") == [(True,)]
     assert everything(url) | {"tables": None} == everything(source.database_url) | {"tables": None}
     assert sql(url, "SELECT 1 FROM pg_namespace WHERE nspname LIKE 'moot%'") == []
-    with pytest.raises(ClickException, match=r"\(9999\) is newer than this Moot"):
+    with pytest.raises(Refused, match=r"\(9999\) is newer than this Moot"):
         restore(empty := new_database(), later)
     restore(empty, file)
 
@@ -158,7 +163,7 @@ def test_a_file_that_is_cut_short_damaged_or_foreign_changes_nothing(source, fil
         (tmp_path / "other.zip").read_bytes(),
     ]:
         bad.write_bytes(content)
-        with pytest.raises(ClickException, match="is not a Moot backup, or is damaged or cut short"):
+        with pytest.raises(Refused, match="is not a Moot backup, or is damaged or cut short"):
             restore(source.database_url, bad, overwrite=True)
     assert "not a Moot backup" in failure(moot("restore", bad, data_dir=tmp_path / "new"))
     assert everything(source.database_url) == before and not (tmp_path / "new").exists()
@@ -167,18 +172,34 @@ def test_a_file_that_is_cut_short_damaged_or_foreign_changes_nothing(source, fil
 def test_a_restore_that_fails_midway_changes_nothing(source, file):
     before = everything(source.database_url)
     spoilt = altered(file, "events.tsv", lambda rows: rows + b"a secret\n")
-    assert "Cannot use the database" in failure(
-        moot("restore", spoilt, "--overwrite", database_url=source.database_url)
-    )
+    assert "is damaged" in failure(moot("restore", spoilt, "--overwrite", database_url=source.database_url))
+    with pytest.raises(Refused, match="is damaged"):
+        restore(source.database_url, altered(file, "events.tsv", lambda rows: rows.partition(b"\n")[2]), overwrite=True)
 
     def with_another_column(manifest):
         manifest = json.loads(manifest)
         manifest["parts"]["events"]["columns"].append("more")
         return json.dumps(manifest)
 
-    with pytest.raises(ClickException, match="columns are not those of its schema"):
+    with pytest.raises(Refused, match="columns are not those of its schema"):
         restore(source.database_url, altered(file, "moot-backup.json", with_another_column), overwrite=True)
     assert everything(source.database_url) == before
+
+
+def test_a_backup_that_was_unpacked_and_zipped_again_in_a_folder_restores(source, file, new_database, tmp_path):
+    def zipped_again(*folders):
+        with ZipFile(file) as old, ZipFile(tmp_path / "again.zip", "w") as new:
+            for folder in folders:
+                new.mkdir(folder)
+                for each in sorted(old.namelist()):
+                    new.writestr(f"{folder}/{each}", old.read(each))
+                    new.writestr(f"__MACOSX/{folder}/._{each}", b"\0\5\26\7")
+        return tmp_path / "again.zip"
+
+    restore(url := new_database(), zipped_again("Downloads/moot (1)"))
+    assert everything(url) == everything(source.database_url)
+    with pytest.raises(Refused, match="several backups, in 'March/' and 'April/'"):
+        restore(url, zipped_again("March", "April"), overwrite=True)
 
 
 def test_backup_replaces_no_file_unasked_and_leaves_none_if_it_fails(source, new_database, tmp_path):
@@ -189,8 +210,7 @@ def test_backup_replaces_no_file_unasked_and_leaves_none_if_it_fails(source, new
     assert [*tmp_path.iterdir()] == [file] and file.read_text() == "kept"
     os.mkfifo(tmp_path / "pipe")
     for path, why in [("pipe", "not an ordinary file"), ("typo/file", "There is no folder")]:
-        with pytest.raises(ClickException, match=why):
-            backup.back_up(source.database_url, tmp_path / path, overwrite=True)
+        assert why in failure(moot("backup", tmp_path / path, "--overwrite", database_url=source.database_url))
 
 
 def test_memory_stays_flat(new_database, tmp_path):
@@ -201,7 +221,7 @@ def test_memory_stays_flat(new_database, tmp_path):
     sql(url, f"INSERT INTO events {rows}")
     tracemalloc.start()
     try:
-        backup.back_up(url, tmp_path / "40 MB", overwrite=False)
+        back_up(url, tmp_path / "40 MB")
         restore(copy := new_database(), tmp_path / "40 MB")
         assert tracemalloc.get_traced_memory()[1] < 8_000_000
     finally:

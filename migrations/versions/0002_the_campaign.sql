@@ -1,0 +1,93 @@
+-- A backup finds Moot's tables by their primary keys, each of which leads with `table_id`.
+
+-- The roster follows the log from `position`, so a table that was played before it existed needs no conversion.
+CREATE TABLE rosters (
+    table_id uuid PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    position bigint NOT NULL DEFAULT 0
+);
+
+CREATE TABLE characters (
+    table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
+    ruleset  text COLLATE "C" NOT NULL,
+    id       text COLLATE "C" NOT NULL,
+    name     text NOT NULL,  -- as it is matched, and not as it is shown
+    ref      text,
+    seat     uuid,
+    template boolean NOT NULL,
+    retired  boolean NOT NULL,
+    state    json NOT NULL,
+    PRIMARY KEY (table_id, ruleset, id)
+);
+CREATE INDEX characters_by_name ON characters (table_id, name);
+CREATE INDEX characters_by_ref ON characters (table_id, ref) WHERE ref IS NOT NULL;
+CREATE INDEX characters_by_seat ON characters (table_id, seat) WHERE seat IS NOT NULL;
+
+CREATE TABLE character_records (
+    table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
+    ruleset  text COLLATE "C" NOT NULL,
+    id       text COLLATE "C" NOT NULL,
+    revision integer NOT NULL,
+    record   json NOT NULL,
+    PRIMARY KEY (table_id, ruleset, id, revision)
+);
+CREATE TRIGGER never_changed BEFORE UPDATE OR TRUNCATE ON character_records EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER never_deleted BEFORE DELETE ON character_records FOR EACH ROW EXECUTE FUNCTION refuse_change();
+
+CREATE TABLE drafts (
+    table_id    uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
+    id          uuid NOT NULL,
+    revision    integer NOT NULL DEFAULT 1,
+    updated_at  timestamptz NOT NULL DEFAULT now(),
+    title       text NOT NULL,
+    ruleset     text,
+    plan        json NOT NULL,
+    seat_id     uuid,  -- who made it,
+    key         text,  -- with which idempotency key,
+    fingerprint text,  -- and a hash of that request
+    PRIMARY KEY (table_id, id)
+);
+
+-- The draft that a conflict was opened from. It is the GM's secret, and so is not in the log.
+CREATE TABLE openings (
+    table_id    uuid NOT NULL,
+    conflict_id uuid NOT NULL,
+    draft_id    uuid NOT NULL,
+    PRIMARY KEY (table_id, conflict_id),
+    FOREIGN KEY (table_id, draft_id) REFERENCES drafts ON DELETE CASCADE
+);
+CREATE INDEX openings_by_draft ON openings (table_id, draft_id);
+
+CREATE TABLE house_rules (
+    table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
+    ruleset  text NOT NULL,
+    fields   jsonb NOT NULL,
+    PRIMARY KEY (table_id, ruleset)
+);
+
+-- A projection that follows the log from `position`. A row that is deleted is made again at the next read.
+CREATE TABLE tallies (
+    table_id uuid PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    position bigint NOT NULL DEFAULT 0,
+    state    json NOT NULL DEFAULT '{}'
+);
+
+CREATE INDEX corrections_by_age ON entries (table_id, position) WHERE reach IS NOT NULL;
+
+ALTER TABLE summaries ADD archived boolean DEFAULT false;
+
+CREATE OR REPLACE FUNCTION project(s summaries, new_checkpoints json) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE summaries
+    SET (version, head, format, finished, disputed, archived, participants, seats, state)
+      = (s.version, s.head, s.format, s.finished, s.disputed, s.archived, s.participants, s.seats, s.state)
+    WHERE table_id = s.table_id AND conflict_id = s.conflict_id;
+    IF NOT FOUND THEN
+        SELECT position INTO s.position FROM entries
+        WHERE table_id = s.table_id AND conflict_id = s.conflict_id AND version = 1;
+        INSERT INTO summaries VALUES (s.*);
+    END IF;
+    IF new_checkpoints IS NOT NULL THEN
+        INSERT INTO checkpoints SELECT s.table_id, s.conflict_id, c.version, s.format, c.state
+        FROM json_to_recordset(new_checkpoints) AS c(version integer, state json);
+    END IF;
+END $$;
