@@ -17,6 +17,7 @@ class Settings(msgspec.Struct, frozen=True):
     public_url: str | None = None
     rate_limit: int = DEFAULT_RATE_LIMIT
     """Requests a minute for each token. 0 turns rate limits off."""
+    metrics_token: str | None = None
 
     def export(self) -> None:
         os.environ[_VARIABLE] = msgspec.json.encode(self).decode()

@@ -1,6 +1,9 @@
-"""Checking an export: its hash chain, and where nothing is sealed, its replay."""
+"""Checking an export or a stored log: its hash chain, and where nothing is sealed, its replay."""
 
+import json
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -18,7 +21,7 @@ Json = dict[str, Any]
 
 
 class Tampered(Exception):
-    """The export is not the log that was written. The message names the first bad version."""
+    """This is not the log that was written. The message names the first bad version."""
 
     def __init__(self, version: int, why: str) -> None:
         super().__init__(f"version {version}: {why}")
@@ -54,9 +57,9 @@ class Verified(NamedTuple):
         return "\n".join(lines)
 
 
-def verify(text: str, kept: str | None = None) -> Verified:
-    """Raises `Tampered`, or `msgspec.DecodeError` for a file that is no export."""
-    export = msgspec.json.decode(text, type=Export)
+def verify(file: str | bytes, kept: str | None = None) -> Verified:
+    """Takes UTF-8, UTF-16 or UTF-32. Raises `Tampered`, or `ValueError` for a file that is no export."""
+    export = msgspec.convert(json.loads(file, parse_constant=_refuse), Export)
     if export.format != FORMAT:
         raise msgspec.DecodeError(f"its format is {export.format}, and this program reads {FORMAT}")
     hashes = _chain(export)
@@ -69,6 +72,20 @@ def verify(text: str, kept: str | None = None) -> Verified:
     hidden = sum(event["type"] == "sealed" for entry in export.entries for event in entry["events"])
     kept_at = hashes.index(kept) + 1 if kept else None
     return Verified(len(hashes), hashes[-1], hidden, kept_at, None if hidden else _replayed(export))
+
+
+def verify_stored(entries: Iterable[Entry], records: Iterable[Record]) -> None:
+    """Checks the chain of a log as the database holds it. `records` are the entries' events. Raises `Tampered`."""
+    previous, stored = GENESIS, iter(records)
+    for entry in entries:
+        previous = entry_hash(previous, entry.header, [record.link for record in islice(stored, len(entry.events))])
+        if previous != entry.hash:
+            raise Tampered(entry.header.version, "its contents do not match its hash")
+
+
+def _refuse(constant: str) -> None:
+    """`canonical` would write NaN and Infinity as null, so either could stand in for one unnoticed."""
+    raise ValueError(f"{constant} is not JSON")
 
 
 def _chain(export: Export) -> list[str]:

@@ -12,7 +12,6 @@ from service.store.tables import Bearer, Tables
 
 TRUSTED_SECONDS: Final = 0.5
 """How long a process goes on trusting a token that another process may have revoked."""
-UNGUESSABLE_LENGTH: Final = 20
 
 
 class Unauthorized(Exception):
@@ -35,7 +34,8 @@ def hash_of(token: str) -> str:
 
 class Access:
     def __init__(self, settings: Settings, tables: Tables) -> None:
-        self._admin, self._guessable = hash_of(settings.admin_token), len(settings.admin_token) < UNGUESSABLE_LENGTH
+        self._admin = hash_of(settings.admin_token)
+        self._metrics = hash_of(settings.metrics_token) if settings.metrics_token else ""
         self._look_up = Batcher(tables.bearers)
         self._trusted: dict[str, Bearer] = {}
         self._trusted_until = 0.0
@@ -47,14 +47,15 @@ class Access:
     async def sign_in(self, token_hash: str, address: str) -> Bearer | None:
         """The seat that holds a token, or None for the admin. Others' failures never lock a sound token out."""
         bearer = None
-        if secrets.compare_digest(token_hash, self._admin):
-            if self._guessable:
-                self._failures.check(address)
-        elif not (bearer := await self.bearer(token_hash)):
+        if not secrets.compare_digest(token_hash, self._admin) and not (bearer := await self.bearer(token_hash)):
             self._failures.spend(address)
             raise Unauthorized("This token is not known here, or has been revoked.")
         self._requests.spend(token_hash)
         return bearer
+
+    def reads_metrics(self, token_hash: str) -> bool:
+        """The metrics token signs nobody in, so that every other route takes it for an unknown one."""
+        return secrets.compare_digest(token_hash, self._metrics)
 
     async def bearer(self, token_hash: str) -> Bearer | None:
         if monotonic() > self._trusted_until:

@@ -28,18 +28,11 @@ class Rate:
         self._paid_until: FIFOCache[str, list[float]] = FIFOCache(50_000)
 
     def spend(self, who: str) -> None:
-        debt = self._paid_until.setdefault(who, [0.0])
-        debt[0] = self._after_one_more(debt[0])
-
-    def check(self, who: str) -> None:
-        self._after_one_more(self._paid_until.get(who, [0.0])[0])
-
-    def _after_one_more(self, paid_until: float) -> float:
-        now = monotonic()
-        debt = max(paid_until - now, 0) + self._cost
+        paid_until, now = self._paid_until.setdefault(who, [0.0]), monotonic()
+        debt = max(paid_until[0] - now, 0) + self._cost
         if debt > 60:
             raise Throttled(self._code, self._why, ceil(debt - 60))
-        return now + debt
+        paid_until[0] = now + debt
 
 
 class Streams:

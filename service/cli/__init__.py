@@ -10,6 +10,7 @@ import click
 
 from service.cli.backup import backup, restore
 from service.cli.options import data_folder, database, database_options, option
+from service.cli.tokens import kept_admin_token, token
 from service.settings import DEFAULT_RATE_LIMIT, Settings
 
 
@@ -26,7 +27,8 @@ def main() -> None:
 @database_options
 @option("--workers", "Server processes.", default=1, type=click.IntRange(1, 64))
 @option("--demo", "Also play an example on a demo table.", is_flag=True)
-@option("--admin-token", "Manages tables. Without one, Moot makes one and keeps it in the data folder.")
+@option("--admin-token", "Manages tables. Without one, Moot makes one and keeps it in the data folder.", type=token)
+@option("--metrics-token", "Reads /metrics, and nothing else.", type=token)
 @option("--rate-limit", "Requests a minute per token; 0 for none.", default=DEFAULT_RATE_LIMIT, type=click.IntRange(0))
 def serve(
     host: str,
@@ -37,10 +39,11 @@ def serve(
     workers: int,
     demo: bool,
     admin_token: str | None,
+    metrics_token: str | None,
     rate_limit: int,
 ) -> None:
     """Serve the API and the console."""
-    from service.cli.serve import kept_admin_token, listen, local_url, run
+    from service.cli.serve import listen, local_url, run
     from service.logs import configure_logging
     from service.store import schema
 
@@ -50,16 +53,18 @@ def serve(
     listener = listen(host, port)
     with suppress(KeyboardInterrupt), database(data_dir, database_url, serving=True) as url:
         schema.migrate(url)
-        token = (admin_token or "").strip() or kept_admin_token(data_folder(data_dir))
-        settings = Settings(url, token, public_url and public_url.rstrip("/"), rate_limit)
+        admin = admin_token or kept_admin_token(data_folder(data_dir))
+        if metrics_token == admin:
+            raise click.BadParameter("it must not be the admin token", param_hint="--metrics-token")
+        settings = Settings(url, admin, public_url and public_url.rstrip("/"), rate_limit, metrics_token)
         settings.export()
         address = local_url(listener)
         click.echo(f"Moot is serving at {address}")
-        click.echo(f"Console: {settings.public_url or address}/{'' if admin_token else f'#admin={token}'}")
+        click.echo(f"Console: {settings.public_url or address}/{'' if admin_token else f'#admin={admin}'}")
         if demo:
             from service.cli.demo import play_demo
 
-            Thread(target=play_demo, args=[address, token], daemon=True).start()
+            Thread(target=play_demo, args=[address, admin], daemon=True).start()
         run(listener, workers)
 
 
@@ -75,26 +80,29 @@ def migrate(data_dir: Path | None, database_url: str | None) -> None:
 
 
 @main.command()
-@option("--check", "Only compare, and exit 1 on a difference.", is_flag=True)
+@option("--check", "Repair nothing, and exit 1 on a difference.", is_flag=True)
 @database_options
 def rebuild(check: bool, data_dir: Path | None, database_url: str | None) -> None:
-    """Rebuild the projections from the log. It is safe while serving."""
+    """Check each log's hash chain, and rebuild the projections from it. It is safe while serving."""
+    import asyncio
+
     from service.cli.rebuild import rebuild_all
     from service.store.schema import require_up_to_date
 
-    with database(data_dir, database_url, create=False) as url:
+    # psycopg cannot use the loop that is the default on Windows.
+    with (
+        database(data_dir, database_url, create=False) as url,
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
+    ):
         require_up_to_date(url)
-        total, different = rebuild_all(url, check=check)
-    for conflict in different:
-        click.echo(f"{conflict}: its projections {'differ' if check else 'differed'} from its log")
-    click.echo(f"Conflicts replayed: {total}. {'Different' if check else 'Repaired'}: {len(different)}.")
-    sys.exit(1 if check and different else 0)
+        sound = loop.run(rebuild_all(url, check=check))
+    sys.exit(0 if sound else 1)
 
 
 @main.command()
-@click.argument("file", type=click.File(encoding="utf-8-sig"))
+@click.argument("file", type=click.File("rb"))
 @option("--head", "A hash that you kept from the conflict.", metavar="HASH")
-def verify(file: IO[str], head: str | None) -> None:
+def verify(file: IO[bytes], head: str | None) -> None:
     """Check an export offline. Exits 1, and names the first bad version, if it has been altered."""
     from domain.engine import verify
 
@@ -103,6 +111,9 @@ def verify(file: IO[str], head: str | None) -> None:
     except verify.Tampered as error:
         click.echo(f"Not sound, at {error}.")
         sys.exit(1)
+    except UnicodeDecodeError:
+        why = "it is not text in UTF-8 or UTF-16. Download it again, and do not save it in another encoding."
+        raise click.ClickException(f"{file.name} is not a Moot export: {why}") from None
     except (ValueError, RecursionError) as error:
         raise click.ClickException(f"{file.name} is not a Moot export: {error}") from None
     click.echo(verified.report())

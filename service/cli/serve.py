@@ -5,7 +5,6 @@ import os
 import shutil
 import socket
 import threading
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
@@ -13,7 +12,6 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from service.api.access import Token
 from service.settings import METRICS_FOLDER
 
 
@@ -31,17 +29,6 @@ def local_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def kept_admin_token(data_dir: Path) -> str:
-    path = data_dir / "admin-token"
-    if not path.exists() or not path.read_text().strip():
-        data_dir.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".new")
-        with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(Token.new().text + "\n")
-        draft.replace(path)
-    return path.read_text().strip()
 
 
 def run(listener: socket.socket, workers: int) -> None:

@@ -34,13 +34,13 @@ class Batcher(Generic[T, R]):
             size = min(max(len(self._waiting) // 2, self._halve_above), MAX_BATCH)
             batch, self._waiting = self._waiting[:size], self._waiting[size:]
             try:
-                results = await self._run([item for item, _ in batch])
+                answered = [*zip(batch, await self._run([item for item, _ in batch]), strict=True)]
             except Exception as error:
                 for _, future in batch:
                     if not future.done():
                         future.set_exception(error)
             else:
-                for (_, future), result in zip(batch, results, strict=True):
+                for (_, future), result in answered:
                     if not future.done():
                         future.set_result(result)
         self._task = None

@@ -1,20 +1,20 @@
-"""Opening a database for a command, and bringing its schema up to date."""
+"""Opening a database for a command, and bringing its schema up to date.
+
+Alembic and SQLAlchemy are slow to import and seldom needed, so the functions that use them import them.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import psycopg
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, NullPool, create_engine
-from sqlalchemy.exc import DBAPIError
 
 from service.store.database import Row
+
+if TYPE_CHECKING:
+    import sqlalchemy
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"moot")
 _BAD_URL: Final = (
@@ -30,34 +30,34 @@ class UnfitDatabase(Exception):
 class Schema:
     """The schema within one transaction of `connection`."""
 
-    def __init__(self, connection: psycopg.Connection[Row], for_alembic: Connection) -> None:
+    def __init__(self, connection: psycopg.Connection[Row], for_alembic: "sqlalchemy.Connection") -> None:
         self.connection, self._for_alembic = connection, for_alembic
-        self._config = Config(attributes={"connection": for_alembic})
-        self._config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
-        self.known = [script.revision for script in ScriptDirectory.from_config(self._config).walk_revisions()]
+        self.known = _revisions()
         self.newest = self.known[0]
 
     def revision(self) -> str | None:
-        revision = MigrationContext.configure(self._for_alembic).get_current_revision()
-        if revision and revision not in self.known:
-            raise UnfitDatabase(f"The database's schema ({revision}) is newer than this Moot. Upgrade Moot.")
-        return revision
+        return _revision(self.connection)
 
     def migrate(self, to: str = "head") -> None:
         """Of servers that start at once, one does it while the rest wait."""
+        from alembic import command
+        from alembic.config import Config
+
         self.connection.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         self.connection.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
         self.revision()
-        command.upgrade(self._config, to)
+        config = Config(attributes={"connection": self._for_alembic})
+        config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+        command.upgrade(config, to)
 
 
 @contextmanager
 def schema_of(url: str) -> Iterator[Schema]:
     """All that is done to it is committed together, or not at all."""
-    _require_well_formed(url)
-    with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as raw:
-        if (encoding := raw.info.parameter_status("server_encoding")) != "UTF8":
-            raise UnfitDatabase(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+    from sqlalchemy import NullPool, create_engine
+    from sqlalchemy.exc import DBAPIError
+
+    with _connected(url) as raw:
         try:
             with create_engine("postgresql+psycopg://", creator=lambda: raw, poolclass=NullPool).begin() as connection:
                 yield Schema(raw, connection)
@@ -66,14 +66,43 @@ def schema_of(url: str) -> Iterator[Schema]:
 
 
 def migrate(url: str) -> None:
-    with schema_of(url) as schema:
-        schema.migrate()
+    if not _is_up_to_date(url):
+        with schema_of(url) as schema:
+            schema.migrate()
 
 
 def require_up_to_date(url: str) -> None:
-    with schema_of(url) as schema:
-        if schema.revision() != schema.newest:
-            raise UnfitDatabase("The database's schema is missing or out of date. Run `moot migrate` first.")
+    if not _is_up_to_date(url):
+        raise UnfitDatabase("The database's schema is missing or out of date. Run `moot migrate` first.")
+
+
+def _is_up_to_date(url: str) -> bool:
+    with _connected(url) as connection:
+        return _revision(connection) == _revisions()[0]
+
+
+def _revisions() -> list[str]:
+    """Newest first. A migration's file is named for its revision, as in 0001_the_log.py."""
+    names = (each.name for each in (files("migrations") / "versions").iterdir())
+    return sorted((name[:4] for name in names if name[:4].isdigit() and name.endswith(".py")), reverse=True)
+
+
+def _revision(connection: psycopg.Connection[Row]) -> str | None:
+    if not connection.execute("SELECT WHERE to_regclass('alembic_version') IS NOT NULL").rowcount:
+        return None
+    [(revision,)] = connection.execute("SELECT max(version_num) FROM alembic_version")
+    if revision and revision not in _revisions():
+        raise UnfitDatabase(f"The database's schema ({revision}) is newer than this Moot. Upgrade Moot.")
+    return str(revision) if revision else None
+
+
+@contextmanager
+def _connected(url: str) -> Iterator[psycopg.Connection[Row]]:
+    _require_well_formed(url)
+    with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as connection:
+        if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+            raise UnfitDatabase(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+        yield connection
 
 
 def _require_well_formed(url: str) -> None:

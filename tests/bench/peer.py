@@ -1,12 +1,14 @@
 """The peer: the `eventsourcing` library behind FastAPI, with Moot's own rules, token check and replies.
 
-It is tuned: an aggregate cache with fast-forward and no deep copy, database functions, a msgspec transcoder, and
-msgspec in place of pydantic. It keeps no log lines, hashes, projections or live feed.
+It is tuned: an aggregate cache with no deep copy, database functions, a msgspec transcoder, and msgspec in place of
+pydantic. As in Moot, a command is decided on the cached state and tried again after a version conflict, while a read
+first catches up with the database. It keeps no log lines, hashes, projections or live feed.
 """
 
 import socket
 import sys
 from collections import defaultdict
+from copy import copy
 from datetime import datetime
 from random import SystemRandom
 from threading import Lock
@@ -17,7 +19,7 @@ import msgspec
 import uvicorn
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
-from eventsourcing.persistence import Transcoder
+from eventsourcing.persistence import IntegrityError, Transcoder
 from fastapi import FastAPI, HTTPException, Request, Response
 from psycopg.conninfo import conninfo_to_dict
 from starlette.concurrency import run_in_threadpool
@@ -92,13 +94,15 @@ class Arguments(Application[UUID]):
 def application(url, cache=True):
     address = {f"POSTGRES_{name.upper()}": value for name, value in conninfo_to_dict(url).items()}
     tuning = {"POSTGRES_ENABLE_DB_FUNCTIONS": "y", "POSTGRES_POOL_SIZE": "8", "DEEPCOPY_FROM_AGGREGATE_CACHE": "n"}
-    caching = {"AGGREGATE_CACHE_MAXSIZE": "4096"} if cache else {}
+    caching = {"AGGREGATE_CACHE_MAXSIZE": "4096", "AGGREGATE_CACHE_FASTFORWARD": "n"} if cache else {}
     return Arguments(env={"PERSISTENCE_MODULE": "eventsourcing.postgres", **address, **tuning, **caching})
 
 
 def create_app(url, threads):
     """With `threads`, requests overlap their waits; without, they skip the hand-over. The faster one counts."""
     arguments, app, locks, trusted = application(url), FastAPI(), defaultdict(Lock), {}
+    for_reads = copy(arguments.repository)  # It shares the cache.
+    for_reads.fastforward = True
 
     def sql(statement, *params):
         with arguments.factory.datastore.get_connection() as connection:
@@ -119,8 +123,8 @@ def create_app(url, threads):
             table, _ = trusted[hashed] = found["table_id"], monotonic() + TRUSTED_SECONDS
         return table
 
-    def find(request):
-        table, argument = table_of(request), arguments.repository.get(UUID(request.path_params["id"]))
+    def find(request, repository):
+        table, argument = table_of(request), repository.get(UUID(request.path_params["id"]))
         if argument.table != table:
             raise HTTPException(404)
         return argument
@@ -130,11 +134,17 @@ def create_app(url, threads):
 
     def command(request, body):
         with locks[request.path_params["id"]]:
-            argument, viewer = find(request), Viewer("gm", gm=True)
-            require_may_send(argument.state, viewer, body.command)
-            events = argument.play(body.command)
-            arguments.save(argument)
-            return reply(Result(argument.entries, seen(events, viewer), Conflict.of(argument.state, viewer)), 201)
+            while True:
+                argument, viewer = find(request, arguments.repository), Viewer("gm", gm=True)
+                require_may_send(argument.state, viewer, body.command)
+                events = argument.play(body.command)
+                try:
+                    arguments.save(argument)
+                except IntegrityError:
+                    arguments.repository.cache.get(argument.id, evict=True)
+                else:
+                    result = Result(argument.entries, seen(events, viewer), Conflict.of(argument.state, viewer))
+                    return reply(result, 201)
 
     @app.post("/v1/conflicts/{id}/commands")
     async def send_command(request: Request):
@@ -142,7 +152,7 @@ def create_app(url, threads):
 
     @app.get("/v1/conflicts/{id}")
     async def get_conflict(request: Request):
-        return await run(lambda: reply(Conflict.of(find(request).state, Viewer("gm", gm=True))))
+        return await run(lambda: reply(Conflict.of(find(request, for_reads).state, Viewer("gm", gm=True))))
 
     @app.post("/v1/tables/{table}/conflicts")
     async def open_conflict(request: Request):

@@ -19,3 +19,16 @@ def test_the_peer_checks_tokens_and_gives_replies_of_the_same_shape(gm, new_data
         assert peer.new_table().request("GET", conflict).status_code == 404
     assert their_reply["events"][:2] == our_reply["events"][:2]
     assert (their_reply["version"], set(their_reply["conflict"])) == (our_reply["version"], set(our_reply["conflict"]))
+
+
+def test_two_peers_on_one_database_stay_in_step_as_two_moots_do(new_database):
+    pytest.importorskip("eventsourcing")
+    from tests.bench.versus import Peer
+
+    silent, url = INSULTS[0] | {"dice": 0}, new_database()
+    with Peer(url, "threads") as first, Peer(url, "threads") as second:
+        here = first.new_table()
+        conflict, there = open_argument(here), here.at(second)
+        opened = there.get(conflict)["version"]
+        assert [each.send(conflict, silent)["version"] - opened for each in (here, there, here)] == [1, 2, 3]
+        assert there.get(conflict)["version"] == opened + 3

@@ -16,7 +16,7 @@ from tests.server import Server
 
 @pytest.fixture
 def strict(server):
-    with Server(database_url=server.database_url, rate_limit=10, admin_token="guessable") as strict:
+    with Server(database_url=server.database_url, rate_limit=10) as strict:
         yield strict
 
 
@@ -32,15 +32,10 @@ def test_a_token_past_its_rate_is_told_when_to_retry_and_slows_nobody_else(gm, s
     assert player.get("/v1/me")["seat"]["id"] == player.id
 
 
-def test_failed_sign_ins_are_throttled_and_lock_out_only_a_guessable_admin_token(gm, strict):
+def test_failed_sign_ins_are_throttled_and_lock_no_sound_token_out(gm, strict):
     statuses = [strict.client(f"guess-{n}").request("GET", "/v1/tables").status_code for n in range(200)]
     assert statuses[:120] == [401] * 120 and 429 in statuses
-    assert any(
-        strict.client(f"guess-{n}").request("GET", "/v1/me").status_code
-        == 429
-        == strict.admin.request("GET", "/v1/tables").status_code
-        for n in range(20)
-    )
+    assert strict.admin.get(f"/v1/tables/{gm.table}")
     assert gm.at(strict).get("/v1/me")["seat"]["id"] == gm.id
 
 

@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -13,6 +14,7 @@ from tests.example import adjust, play_example
 from tests.operating import a_later_moot, busy, eventually, everything, failure, sql, success
 from tests.server import Server, moot
 
+METRICS_TOKEN = "the-metrics-token-of-the-tests"
 SERIALIZABLE = "default_transaction_isolation = serializable"
 DAMAGE = [
     "DELETE FROM summaries",
@@ -29,7 +31,7 @@ DAMAGE = [
 @pytest.fixture(scope="module")
 def own(new_database):
     """A server whose database these tests may damage."""
-    with Server(database_url=new_database(), rate_limit=0) as server:
+    with Server(database_url=new_database(), rate_limit=0, metrics_token=METRICS_TOKEN) as server:
         yield server
 
 
@@ -75,6 +77,74 @@ def test_rebuild_repairs_a_conflict_while_it_is_played(own):
     with busy(gm, conflict):
         assert "Repaired: 1." in success(moot("rebuild", database_url=own.database_url))
         assert "Different: 0." in success(moot("rebuild", "--check", database_url=own.database_url))
+
+
+@pytest.mark.parametrize(
+    ("statement", "path"),
+    [
+        (DAMAGE[2], "/v1/tables/{table}/statistics"),
+        (DAMAGE[4], "/v1/tables/{table}/conflicts"),
+        (DAMAGE[0], "{conflict}"),
+        (DAMAGE[1], "{conflict}?at=17"),
+        (DAMAGE[3], "{conflict}?at=17"),
+        (DAMAGE[5], "{conflict}?at=17"),
+    ],
+)
+def test_a_stale_or_undecodable_projection_is_stored_again_by_its_first_readers(own, pair, statement, path):
+    gm, url = own.new_table(), own.database_url
+    conflict = play_example(gm, 1)
+    for n in range(17):
+        gm.send(conflict, adjust(5 + n % 2))
+    path, before = path.format(table=gm.table, conflict=conflict), everything(url)
+    expected = gm.get(path)
+    damage(own, statement, conflict)
+    with ThreadPoolExecutor() as threads:
+        assert [*threads.map(gm.at(pair).get, [path] * 6)] == [expected] * 6
+    assert everything(url) == before
+
+
+def test_a_stale_projection_is_read_even_while_its_table_is_locked(own):
+    gm = own.new_table()
+    conflict, path = with_a_checkpoint(gm), f"/v1/tables/{gm.table}/conflicts"
+    expected = gm.get(path)
+    damage(own, DAMAGE[2], conflict)
+    with psycopg.connect(own.database_url) as holder:
+        holder.execute("SELECT FROM tables WHERE id = %s FOR UPDATE", [gm.table])
+        assert gm.get(path) == expected
+    own.admin.call("DELETE", f"/v1/tables/{gm.table}")
+
+
+def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_database):
+    forgeries = {
+        "DELETE FROM entries WHERE version = 1": "version 1 is missing",
+        "DELETE FROM entries WHERE version = 2": "version 2 is missing",
+        "DELETE FROM entries WHERE version = 3": "version 3 is missing",
+        "DELETE FROM entries WHERE true": "version 1 is missing",
+        "DELETE FROM events WHERE version = 1": "it does not replay",
+        "UPDATE entries SET seat_name = 'Eve' WHERE version = 3": "version 3: its contents do not match",
+        """UPDATE events SET body = replace(body::text, '"text":"', '"text":"!')::json WHERE version = 2""": "version 2: its",
+        """UPDATE events SET body = '{"type": "hunter2"}' WHERE version = 2""": "an event cannot be decoded",
+    }
+    with Server(database_url=(url := new_database())) as server:
+        gm = server.new_table()
+        oldest, *ids, newest = (with_a_checkpoint(gm).rpartition("/")[2] for _ in range(len(forgeries) + 2))
+        for statement, id in zip(forgeries, ids, strict=True):
+            sql(url, f"SET session_replication_role = replica; {statement} AND conflict_id = '{id}'")
+        before = everything(url)
+        for options in (["--check"], []):
+            result = moot("rebuild", *options, database_url=url)
+            assert "hunter2" not in failure(result) + result.stdout
+            for id, why in zip(ids, forgeries.values(), strict=True):
+                assert f"{id}: its log is damaged: {why}" in result.stdout
+            assert f"Table {gm.table}: entries lost: 6" in result.stdout and f"Damaged: {len(ids)}." in result.stdout
+        assert everything(url) == before
+
+        sql(url, "UPDATE summaries SET format = 'old'")
+        readable, after, listed = [newest, ids[6], ids[5], oldest], {}, []
+        while after is not None:
+            page = gm.get(f"/v1/tables/{gm.table}/conflicts", limit=1, **after)
+            listed, after = listed + [each["id"] for each in page["items"]], page["next"] and {"after": page["next"]}
+        assert listed == readable and gm.get(f"/v1/tables/{gm.table}/statistics")
 
 
 def test_check_does_not_migrate(new_database):
@@ -143,7 +213,7 @@ def counted(server, **labels):
     return sum(each.value for each in scrape(server) if (each.name, each.labels) == (name, labels))
 
 
-def test_metrics_are_for_the_admin_alone(own):
+def test_metrics_are_not_for_seats(own):
     gm = own.new_table()
     play_example(gm, 1)
     assert own.client().refusal("GET", "/metrics") == (401, "unauthorized")
@@ -151,6 +221,13 @@ def test_metrics_are_for_the_admin_alone(own):
     gauges = {each.name: each.value for each in scrape(own)}
     assert gauges["moot_database_up"] == 1
     assert [(gauges["moot_entries"],)] == sql(own.database_url, "SELECT count(*) FROM entries")
+
+
+def test_the_metrics_token_reads_metrics_and_nothing_else(own):
+    gm, prometheus = own.new_table(), own.client(METRICS_TOKEN)
+    assert "moot_database_up 1.0" in prometheus.request("GET", "/metrics").text
+    for method, path in [("GET", "/v1/tables"), ("DELETE", f"/v1/tables/{gm.table}"), ("GET", "/v1/me")]:
+        assert prometheus.refusal(method, path) == (401, "unauthorized")
 
 
 def test_clients_cannot_add_to_the_labels(own):

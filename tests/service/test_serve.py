@@ -13,8 +13,10 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
+from click import ClickException
 
 import tests.server
+from service.cli.tokens import kept_admin_token
 from service.embedded import Cluster
 from tests.example import play_example
 from tests.operating import copy_migrations, eventually, failure
@@ -114,6 +116,29 @@ def test_the_demo_prints_a_curl_line_that_works(data_dir):
         curl = next(line for line in server.process.stdout if line.startswith("curl "))
         reply = json.loads(subprocess.check_output([*shlex.split(curl), "--noproxy", "*"]))
     assert "rolled" in [event["type"] for event in reply["events"]]
+
+
+@pytest.mark.parametrize("option", ["admin_token", "metrics_token"])
+def test_a_short_token_is_refused_before_anything_is_made(tmp_path, option):
+    message = failure(moot("serve", port=0, data_dir=tmp_path / "data", **{option: " nineteen-characters "}))
+    assert "at least 20 characters" in message and "nineteen" not in message and not (tmp_path / "data").exists()
+
+
+def test_the_kept_admin_token_is_held_to_the_same_rule_and_made_private(tmp_path):
+    (file := tmp_path / "admin-token").write_text("\ufeffexactly-20-character\r\n", "utf-8")
+    file.chmod(0o755)
+    assert kept_admin_token(tmp_path) == "exactly-20-character" and file.stat().st_mode & 0o777 == 0o600
+    for saved in (b"short", "exactly-20-character".encode("utf-16")):
+        file.write_bytes(saved)
+        with pytest.raises(ClickException, match="Delete the file"):
+            kept_admin_token(tmp_path)
+
+
+def test_with_nothing_to_migrate_it_does_not_import_the_tools_for_that(server, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    with Server(database_url=server.database_url) as second:
+        imported = {line.rpartition("|")[2].strip() for line in second.log().splitlines()}
+    assert "psycopg" in imported and not {"alembic", "sqlalchemy"} & imported
 
 
 def test_a_taken_port_is_named_before_anything_is_made(tmp_path):

@@ -131,15 +131,25 @@ def test_no_hash_betrays_a_secret(server, ruleset):
     assert not any("salt" in event for event in shown)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_an_export_verifies_however_it_was_saved(gm, encoding):
+    export = gm.request("GET", f"{play_example(gm, 1, title='Þórr 🎲')}/export").text
+    assert verify(export.encode(encoding)).replayed.title == "Þórr 🎲"
+    with pytest.raises(ValueError, match="NaN is not JSON"):
+        verify(export.replace(":null", ":NaN").encode(encoding))
+
+
 def test_the_command_line(export, secret_exports, tmp_path):
-    def run(text, *arguments):
-        (tmp_path / "export.json").write_bytes(text.encode())
+    def run(text, *arguments, encoding="utf-8"):
+        (tmp_path / "export.json").write_bytes(text.encode(encoding))
         result = moot("verify", tmp_path / "export.json", *arguments)
         return result.returncode, result.stdout + result.stderr
 
     resaved = "\ufeff" + json.dumps(export, indent=4, sort_keys=True).replace("\n", "\r\n")
     code, said = run(resaved, "--head", f" {export['head'].upper()} ")
     assert code == 0 and "It replays" in said and "version 4" in said
+    assert run(resaved, encoding="utf-16-le")[0] == 0
+    assert "not text in UTF-8 or UTF-16" in run('"café"', encoding="cp1252")[1]
     code, said = run(json.dumps(secret_exports[1]))
     assert code == 0 and "sealed" in said
     code, said = run(json.dumps(export).replace("1 success", "9 successes"))
