@@ -125,6 +125,8 @@ class Move(NamedTuple):
     """The path of the param that chooses among those pieces."""
     short: str = ""
     """The label without the name of its actor or piece, if it has one."""
+    declines: bool = False
+    """It is the do-nothing answer to a chance to react, and never a player's own turn. Standing orders send it."""
 
 
 class Standing(NamedTuple):
