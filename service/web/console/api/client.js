@@ -1,5 +1,7 @@
 // Requests to the API. A write to a conflict is retried under one idempotency key, so it never rolls twice.
 
+import { label } from "../ui/words.js";
+
 const RETRY_SECONDS = [0.3, 1, 2, 4, 8];
 const TIMEOUT_SECONDS = 20;
 const OUTCOME_UNKNOWN = [0, 502, 503, 504];
@@ -7,11 +9,13 @@ const OUTCOME_UNKNOWN = [0, 502, 503, 504];
 /** A refusal, or with status 0 no answer at all. Its message can be shown as it is. */
 export class Problem extends Error {
   /** @param {Pick<Api.Problem, "status" | "code" | "detail"> & Partial<Api.Problem>} problem */
-  constructor({ status, code, detail, needs }) {
-    super(detail);
+  constructor({ status, code, detail, needs, field, why }) {
+    super(field && why ? `${label(field.split(".").findLast((key) => !/^\d+$/.test(key)) ?? "")}: ${why}` : detail);
     this.status = status;
     this.code = code;
     this.needs = needs;
+    this.field = field;
+    this.why = why;
   }
 }
 

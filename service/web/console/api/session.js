@@ -44,6 +44,12 @@ export class Session {
     return this.seat.role === "gm";
   }
 
+  /** Who can play a participant. @returns {[string | null, string][]} */
+  get playerOptions() {
+    const players = this.seats.filter((seat) => seat.role === "player");
+    return [[null, "The GM"], ...players.map((seat) => /** @type {[string, string]} */ ([seat.id, seat.name]))];
+  }
+
   /** @param {Api.CastMember} member */
   plays(member) {
     return member.seat ? member.seat === this.seat.id : this.isGm;

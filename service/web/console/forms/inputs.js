@@ -3,7 +3,8 @@
 /** @import {Place} from "./fields.js" */
 import { select, textBox } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { label, numbersIn } from "../ui/words.js";
+import { numbersIn } from "../ui/typed.js";
+import { label } from "../ui/words.js";
 
 /** @param {Place} place @returns {HTMLElement} */
 export function input(place) {

@@ -7,7 +7,8 @@ import { editor } from "../forms/fields.js";
 import { readSchemas } from "../forms/schema.js";
 import { dialog, field, fold, form, select, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { listed, numbersIn } from "../ui/words.js";
+import { numbersIn } from "../ui/typed.js";
+import { listed } from "../ui/words.js";
 import { lines } from "./log.js";
 import { quoted, rollsOf } from "./rulings.js";
 

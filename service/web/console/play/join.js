@@ -6,7 +6,6 @@ import { namedIn } from "../boards/index.js";
 import { Draft } from "../forms/draft.js";
 import { editor } from "../forms/fields.js";
 import { readSchemas } from "../forms/schema.js";
-import { playerOptions } from "../screens/conflict.js";
 import { form, submit } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
@@ -26,7 +25,7 @@ export async function joinForm(session, conflict, move, send) {
   const example = new Draft(schemas.setup(conflict.ruleset), session.game(conflict.ruleset)?.example.setup);
   draft.usual = new Set([...draft.usual, ...example.usual]);
   draft.others = namedIn(conflict);
-  draft.players = playerOptions(session);
+  draft.players = session.playerOptions;
   draft.value.participant.name = "";
   const join = () => {
     const { value: command, seats } = draft.finished();

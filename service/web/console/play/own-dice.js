@@ -6,7 +6,8 @@ import { Problem } from "../api/client.js";
 import { button, dialog, field, form, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { dice, die } from "../ui/pieces.js";
-import { label, numbersIn } from "../ui/words.js";
+import { numbersIn } from "../ui/typed.js";
+import { label } from "../ui/words.js";
 
 /**
  * Resolves to false if the user gives up.

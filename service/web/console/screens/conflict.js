@@ -71,12 +71,6 @@ function pastBanner(session, { version }) {
   );
 }
 
-/** Who can play a participant. @param {Session} session @returns {[string | null, string][]} */
-export function playerOptions({ seats }) {
-  const players = seats.filter((seat) => seat.role === "player");
-  return [[null, "The GM"], ...players.map((seat) => /** @type {[string, string]} */ ([seat.id, seat.name]))];
-}
-
 /** @param {Session} session @param {Element} near */
 function recast(session, near) {
   const { id, cast } = /** @type {Play} */ (session.play).conflict;
@@ -86,7 +80,7 @@ function recast(session, near) {
       attempt(row, () =>
         session.client.call("PUT /v1/conflicts/{id}/cast/{participant}", { id, participant }, { seat }),
       );
-    row.append(field(name, select(playerOptions(session), seat, assign)));
+    row.append(field(name, select(session.playerOptions, seat, assign)));
     return row;
   });
   dialog(near, "Who plays whom", (close) => [

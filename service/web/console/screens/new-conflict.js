@@ -9,7 +9,6 @@ import { blank, readSchemas } from "../forms/schema.js";
 import { button, field, form, select, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { die } from "../ui/pieces.js";
-import { playerOptions } from "./conflict.js";
 
 /** @typedef {{suggest: Suggest, follows: string | null, go: (id: string | null) => unknown}} Options */
 
@@ -58,7 +57,7 @@ async function setupForm(session, game, draft, { suggest, follows, go }) {
     { hidden: suggested.length > 0 },
     h("span.grow", "This is an example. Open it as it is, change it, or"),
   );
-  draft.players = playerOptions(session);
+  draft.players = session.playerOptions;
   draft.saved = saved;
   if (suggested.length) draft.recast(suggested);
   const fields = editor(draft);

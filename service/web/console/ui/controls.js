@@ -1,6 +1,7 @@
 // Buttons, fields, forms and dialogs. Work runs once at a time, and a refusal shows where it was asked for.
 
 /** @import {Child, Props} from "./dom.js" */
+import { Problem } from "../api/client.js";
 import { h } from "./dom.js";
 
 /** @param {Element} place @param {() => unknown} work */
@@ -13,14 +14,41 @@ export async function attempt(place, work) {
     await work();
   } catch (error) {
     const note = refusal(error);
-    const buttons = place.querySelector(":scope > .actions");
+    const [faulty, buttons] = [fieldAtFault(place, error), place.querySelector(":scope > .actions")];
     if (!place.isConnected) around?.append(note);
+    else if (faulty) pointAt(faulty, note, /** @type {Problem} */ (error));
     else if (buttons) buttons.before(note);
     else place.append(note);
     note.scrollIntoView({ block: "nearest" });
   } finally {
     place.ariaBusy = null;
   }
+}
+
+/**
+ * The control or fieldset whose `data-field` is the problem's `field`, or else the nearest that holds that field.
+ * @param {Element} place @param {unknown} error
+ */
+function fieldAtFault(place, error) {
+  const keys = (error instanceof Problem && error.field?.split(".")) || [];
+  for (; keys.length; keys.pop()) {
+    const found = place.querySelector(`[data-field="${CSS.escape(keys.join("."))}"]`);
+    if (found) return found.closest("label, fieldset");
+  }
+}
+
+/** @param {Element} faulty @param {HTMLElement} note @param {Problem} problem */
+function pointAt(faulty, note, { why }) {
+  const name = (faulty.querySelector(":scope > :is(legend, span)") ?? faulty).textContent;
+  if (why) note.textContent = `${name}: ${why}`;
+  unfoldTo(faulty);
+  faulty.after(note);
+}
+
+/** Opens every fold around an element. @param {Element} element */
+export function unfoldTo(element) {
+  const around = element.parentElement?.closest("details");
+  if (around) unfoldTo(Object.assign(around, { open: true }));
 }
 
 /** @param {unknown} error */
@@ -51,6 +79,8 @@ export const submit = (text, kind = "primary") => h("button", { class: kind, "da
 /** @param {(form: HTMLFormElement) => unknown} work @param {Child[]} children */
 export function form(work, ...children) {
   const element = h("form", children.flat());
+  // The browser cannot point at a mistake that is folded away.
+  element.addEventListener("invalid", (/** @type {any} */ { target }) => unfoldTo(target), { capture: true });
   element.onsubmit = (event) => {
     event.preventDefault();
     attempt(element, () => work(element));
@@ -60,14 +90,15 @@ export function form(work, ...children) {
 
 /** @param {Child} text @param {HTMLElement} control */
 export function field(text, control) {
-  const type = control.getAttribute("type") ?? control.localName;
+  const type = control.dataset.kind ?? control.getAttribute("type") ?? control.localName;
   return type === "checkbox"
     ? h("label.tick", control, text)
     : h("label.field", { class: type }, h("span", text), control);
 }
 
 /** @param {Props} [props] */
-export const textBox = (props) => h("input", { type: "text", autocomplete: "off", maxlength: 2000, ...props });
+export const textBox = (props) =>
+  h("input", { type: "text", autocomplete: "off", dir: "auto", maxlength: 2000, ...props });
 
 /**
  * @template T

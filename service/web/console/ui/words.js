@@ -2,6 +2,7 @@
 
 /** @type {Record<string, string>} */
 const SPELLINGS = { dc: "DC", dex: "DEX", dp: "DP", gm: "GM", tn: "TN", xp: "XP", misc: "other modifier" };
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** `first_speaker` is "First speaker". @param {string | number} name */
 export function label(name) {
@@ -32,13 +33,14 @@ export function percent(chance) {
 /** @param {string} time */
 export const day = (time) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
 
-/** Whole numbers, as people type a row of dice. @param {string} text */
-export function numbersIn(text) {
-  const words = text.split(/[\s,;]+/).filter(Boolean);
-  const wrong = words.find((word) => !/^[-+]?\d+$/.test(word));
-  if (wrong) throw new Error(`“${wrong}” is not a whole number.`);
-  return words.map(Number);
+/** The time, after its day unless that is today. @param {string} time */
+export function moment(time) {
+  const dateStyle = day(time) === day(new Date().toISOString()) ? undefined : "medium";
+  return new Date(time).toLocaleString([], { dateStyle, timeStyle: "short" });
 }
+
+/** Within a sentence, a right-to-left name would pull the numbers beside it out of order. @param {string} name */
+export const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name);
 
 /** The token in a pasted link, or a pasted token. @param {string} text */
 export function tokenIn(text) {
