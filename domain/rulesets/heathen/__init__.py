@@ -1,18 +1,26 @@
 """No Peace for the Heathen: narrative combat."""
 
-from domain.messages import EVERYONE, Command, Event, declared_in
-from domain.ruleset import Chapter, Ruleset
-from domain.rulesets.heathen.evolve import evolve
+from domain.ruleset import Ruleset, Turn
+from domain.rulesets.heathen import aftermath, attacks, cast, checks, gm, narrative, turns, zones
 from domain.rulesets.heathen.example import EXAMPLE, TITLE
-from domain.rulesets.heathen.moves import moves
-from domain.rulesets.heathen.odds import trials
-from domain.rulesets.heathen.rules import CARRY_ON, RULES
-from domain.rulesets.heathen.setup import HeathenSheet
+from domain.rulesets.heathen.setup import HeathenSheet, Side
 from domain.rulesets.heathen.state import Combat, HeathenOutcome, standing
 
-EVENTS = declared_in(__name__, Event)
-for kind in EVENTS:
-    kind.apply = lambda self, state: evolve(state, self)  # type: ignore[method-assign]
+
+def carry_on(turn: Turn[Combat]) -> None:
+    """What follows any command by itself, in order. A hunt is settled before the end of combat is checked."""
+    aftermath.drop_for(turn, [each for each in turn.state.overloaded if each.presence == "absent"])
+    zones.close_hunt(turn)
+    if turn.state.phase == "ended" or turn.state.chase:
+        return
+    if not all(turn.state.standing(side) for side in Side):
+        aftermath.fought_out(turn)
+        return
+    zones.collapse(turn)
+    turns.end_turn_of_the_fallen(turn)
+    narrative.lapse(turn)
+    turns.begin_only_possible_turn(turn)
+
 
 RULESET = Ruleset[Combat](
     name="No Peace for the Heathen: narrative combat",
@@ -23,11 +31,8 @@ RULESET = Ruleset[Combat](
     view_type=Combat,
     outcome_type=HeathenOutcome,
     blank=Combat(),
-    chapters=[
-        Chapter(rules=RULES, events=EVENTS, moves=moves, odds=dict.fromkeys(declared_in(__name__, Command), trials))
-    ],
-    carry_on=CARRY_ON,
-    audience=lambda state, command: EVERYONE,
-    view=lambda state, viewer: state,
+    chapters=[each.CHAPTER for each in (checks, aftermath, attacks, narrative, zones, turns, cast, gm)],
+    carry_on=carry_on,
     standing=standing,
+    view=lambda state, viewer: state,
 )

@@ -6,19 +6,50 @@ from typing import Final
 
 from msgspec.structs import asdict, replace
 
-from domain.cast import admit
-from domain.messages import aloud
+from domain.cast import admit, including
+from domain.messages import Command, Event, aloud
 from domain.refusals import Refused, absent, require_distinct
-from domain.ruleset import Turn
-from domain.rulesets.heathen import commands as c
-from domain.rulesets.heathen import events as e
-from domain.rulesets.heathen import turns, zones
-from domain.rulesets.heathen.pieces import Fighter, named
-from domain.rulesets.heathen.setup import HeathenSetup, HeathenSheet, Position, Side, Weapon
-from domain.rulesets.heathen.state import Combat
-from domain.text import because, listed
+from domain.ruleset import Chapter, Turn
+from domain.rulesets.heathen.setup import HeathenOptions, HeathenSetup, HeathenSheet, Position, Side, Weapon
+from domain.rulesets.heathen.state import Combat, Fighter, named, settled
+from domain.rulesets.heathen.turns import begin_turn, require_under_way
+from domain.rulesets.heathen.zones import Withdrew, collapse, engage
+from domain.text import Id, Words, because, listed
 
 ROOM_TO_NUMBER: Final = 118
+
+
+class Join(Command, tag="heathen.join"):
+    """The GM brings a character in, or brings back one who was taken out with `heathen.leave`."""
+
+    participant: HeathenSheet
+    position: Position = Position.CLOSE
+
+
+class Leave(Command, tag="heathen.leave"):
+    """The GM takes a character out of the scene."""
+
+    participant: Id
+    reason: Words = ""
+
+
+class Started(Event, tag="heathen.started"):
+    """The combat began."""
+
+    participants: tuple[Fighter, ...]
+    options: HeathenOptions
+
+    def apply(self, state: Combat) -> Combat:
+        return Combat(self.participants, options=self.options)
+
+
+class Joined(Event, tag="heathen.joined"):
+    """A character came into the combat, or came back."""
+
+    fighter: Fighter
+
+    def apply(self, state: Combat) -> Combat:
+        return settled(replace(state, participants=including(state.participants, self.fighter)), self.fighter.id)
 
 
 def start(turn: Turn[Combat], setup: HeathenSetup) -> None:
@@ -30,16 +61,16 @@ def start(turn: Turn[Combat], setup: HeathenSetup) -> None:
         why = "A combat needs a player and an adversary who have Blood left."
         raise Refused("empty_side", " ".join([why, *hindrances]))
     text = " ".join([f"A combat begins: {' against '.join(map(listed, sides))}.", *hindrances])
-    turn.emit(e.Started(cast, setup.options, **aloud(text)))
+    turn.emit(Started(cast, setup.options, **aloud(text)))
     for id in setup.positions:
         turn.state.fighter(id)
     for pair in setup.engagements:
         one, other = turn.state.fighter(pair.one), turn.state.fighter(pair.other)
         if one.standing and other.standing:
-            zones.engage(turn, one, other)
-    zones.collapse(turn)
+            engage(turn, one, other)
+    collapse(turn)
     if setup.first:
-        turns.begin_turn(turn, setup.first)
+        begin_turn(turn, setup.first)
 
 
 def enlisted(sheet: HeathenSheet, position: Position) -> Fighter:
@@ -67,17 +98,20 @@ def require_sound(fighter: Fighter) -> Fighter:
     return fighter
 
 
-def join(turn: Turn[Combat], command: c.Join) -> None:
+def join(turn: Turn[Combat], command: Join) -> None:
     sheet = command.participant
-    admit(turns.require_under_way(turn.state).participants, sheet.id, lambda each: each.presence == "absent")
+    admit(require_under_way(turn.state).participants, sheet.id, lambda each: each.presence == "absent")
     fighter = enlisted(sheet, command.position)
     text = " ".join([f"{sheet.name} joins the {sheet.side}, in {command.position.place}.", *fighter.hindrances])
-    turn.emit(e.Joined(fighter, **aloud(text)))
+    turn.emit(Joined(fighter, **aloud(text)))
 
 
-def leave(turn: Turn[Combat], command: c.Leave) -> None:
+def leave(turn: Turn[Combat], command: Leave) -> None:
     fighter = turn.state.fighter(command.participant)
     if fighter.presence == "absent":
         raise absent(fighter)
     text = f"{fighter.name} leaves the scene{because(command.reason)}"
-    turn.emit(e.Withdrew(fighter.id, "absent", **aloud(text)))
+    turn.emit(Withdrew(fighter.id, "absent", **aloud(text)))
+
+
+CHAPTER: Final = Chapter[Combat](rules={HeathenSetup: start, Join: join, Leave: leave}, events=[Started, Joined])

@@ -1,13 +1,14 @@
 """The parts that moves are made of."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 from msgspec.structs import replace
 
+from domain.forms import passes
 from domain.messages import Command
 from domain.ruleset import Move, Param
-from domain.rulesets.heathen.pieces import Fighter
+from domain.rulesets.heathen.state import Combat, Fighter
 
 LABELS: Final = {"participant": "Who", "next": "Who", "other": "Adversary", "in_hand": "Weapon"}
 
@@ -36,3 +37,9 @@ def as_typed(things: Iterable[str]) -> dict[str, str]:
 
 def condition_params(path: str) -> tuple[Param, ...]:
     return Param(f"{path}.name", "Condition", "text"), Param.number(f"{path}.modifier", "Its modifier", -10, 0)
+
+
+def targets(
+    state: Combat, rule: Callable[[Combat, Any], object], command: Command, among: list[Fighter]
+) -> dict[str, str]:
+    return names(among, lambda each: passes(rule, state, replace(command, target=each.id)))

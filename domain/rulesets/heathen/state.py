@@ -1,14 +1,101 @@
 """A combat as it stands. Nothing in it is secret, so the state is its own view."""
 
+from collections.abc import Iterable
 from enum import auto
-from typing import Literal
+from typing import Final, Literal, TypeVar
+
+from msgspec.structs import replace
 
 from domain.cast import member_of
 from domain.messages import Message, Outcome, State, View
+from domain.refusals import Refused
 from domain.ruleset import Standing
-from domain.rulesets.heathen.pieces import Fighter
-from domain.rulesets.heathen.setup import Condition, Engagement, HeathenOptions, Position, Side
-from domain.text import Choice
+from domain.rulesets.heathen.setup import Condition, Engagement, HeathenOptions, HeathenSheet, Position, Side, Weapon
+from domain.text import Choice, plain
+
+UNARMED: Final = "unarmed"
+Presence = Literal["present", "fled", "out", "absent"]
+Thing = TypeVar("Thing", str, Weapon, Condition)
+
+
+class Fighter(HeathenSheet, kw_only=True):
+    """A participant. They defend with the weapon `in_hand`, and cannot use those that they were `disarmed` of.
+
+    `shaken` says that the end of this combat gave them that condition.
+    """
+
+    position: Position = Position.CLOSE
+    presence: Presence = "present"
+    dominance: int = 0
+    in_hand: str | None = None
+    disarmed: tuple[str, ...] = ()
+    shaken: bool = False
+
+    @property
+    def standing(self) -> bool:
+        return self.presence == "present" and self.blood > 0
+
+    @property
+    def close(self) -> bool:
+        return self.position is Position.CLOSE
+
+    @property
+    def free_slots(self) -> int:
+        return max(self.slots - len(self.items) - len(self.conditions), 0)
+
+    @property
+    def overloaded(self) -> bool:
+        """With no item left to drop, a condition is borne without a slot."""
+        return bool(self.items) and len(self.items) + len(self.conditions) > self.slots and not self.dead
+
+    @property
+    def speed(self) -> int:
+        return self.free_slots + self.dex
+
+    @property
+    def penalty(self) -> int:
+        return sum(condition.modifier for condition in self.conditions)
+
+    @property
+    def wielded(self) -> Weapon | None:
+        return named(self.weapons, self.in_hand) if self.in_hand else None
+
+    @property
+    def usable(self) -> list[Weapon]:
+        return [weapon for weapon in self.weapons if weapon.name not in self.disarmed]
+
+    def find(self, things: Iterable[Thing], name: str, kind: str) -> Thing:
+        if thing := named(things, name):
+            return thing
+        raise Refused(f"no_such_{kind}", f"{self.name} has no {kind} called {name!r}.")
+
+    def weapon(self, name: str) -> Weapon:
+        weapon = self.find(self.weapons, name, "weapon")
+        if weapon.name in self.disarmed:
+            raise Refused("disarmed", f"{self.name} was disarmed of the {weapon.name}.")
+        return weapon
+
+    def require_standing(self) -> "Fighter":
+        if not self.standing:
+            raise Refused("not_standing", self.hindrances[0])
+        return self
+
+    @property
+    def hindrances(self) -> list[str]:
+        """A sentence for each thing that keeps them from acting."""
+        state = "dead" if self.dead else "out of the fight" if self.blood else "down"
+        facts = {f"is {state}": not self.standing, "carries too much, and must drop an item": self.overloaded}
+        return [f"{self.name} {fact}." for fact, true in facts.items() if true]
+
+
+def named(things: Iterable[Thing], name: str) -> Thing | None:
+    return next((each for each in things if plain(each if isinstance(each, str) else each.name) == plain(name)), None)
+
+
+def without(things: tuple[Thing, ...], thing: Thing) -> tuple[Thing, ...]:
+    """Takes away one, where there may be several alike."""
+    at = things.index(thing)
+    return things[:at] + things[at + 1 :]
 
 
 class Change(Choice):
@@ -128,3 +215,13 @@ class Combat(State, View, tag="heathen"):
 def standing(state: Combat) -> Standing:
     awaited, ended = [each.id for each in state.awaited], state.phase == "ended"
     return Standing(state.participants, awaited, not awaited and not ended, state.outcome, ended and not awaited)
+
+
+def settled(state: Combat, who: str) -> Combat:
+    """Ends their engagements, unless they still stand in the close zone."""
+    fighter = state.fighter(who)
+    return state if fighter.standing and fighter.close else disengaged(state, who)
+
+
+def disengaged(state: Combat, who: str) -> Combat:
+    return replace(state, engagements=tuple(pair for pair in state.engagements if who not in (pair.one, pair.other)))

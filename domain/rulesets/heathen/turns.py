@@ -1,14 +1,58 @@
 """The combat loop: act until you are hurt, or hurt nobody."""
 
-from domain.messages import aloud
+from collections.abc import Iterator
+from typing import Final
+
+from msgspec.structs import replace
+
+from domain.forms import passes
+from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused, over
-from domain.ruleset import Turn
-from domain.rulesets.heathen import commands as c
-from domain.rulesets.heathen import events as e
-from domain.rulesets.heathen.pieces import Fighter
+from domain.ruleset import Chapter, Move, Turn
+from domain.rulesets.heathen.forms import names, picking
 from domain.rulesets.heathen.setup import Side
-from domain.rulesets.heathen.state import Combat
-from domain.text import listed
+from domain.rulesets.heathen.state import Combat, Fighter
+from domain.text import Id, listed
+
+
+class EndTurn(Act, tag="heathen.end_turn"):
+    """Do something harmless that needs no roll, which ends the turn."""
+
+
+class NameNext(Act, tag="heathen.name_next"):
+    """Say which player takes the next turn."""
+
+    next: Id
+
+
+class Answer(Command, tag="heathen.answer"):
+    """The GM picks the adversary who acts because a player was hurt."""
+
+    adversary: Id
+
+
+class TurnBegan(Event, tag="heathen.turn_began"):
+    """A player, or an adversary in answer, began a turn in this round."""
+
+    participant: str
+    round: int
+
+    def apply(self, state: Combat) -> Combat:
+        who = self.participant
+        if state.fighter(who).side is Side.ADVERSARIES:
+            return replace(state, phase="acting", actor=who)
+        acted = state.acted if self.round == state.round else ()
+        return replace(state, phase="acting", actor=who, round=self.round, acted=(*acted, who), last_player=who)
+
+
+class TurnEnded(Event, tag="heathen.turn_ended"):
+    """A turn ended. If it is to be `answered`, an adversary acts next."""
+
+    participant: str
+    answered: bool
+
+    def apply(self, state: Combat) -> Combat:
+        return replace(state, phase="answering" if self.answered else "naming", actor=None, intent=None)
 
 
 def require_under_way(state: Combat) -> Combat:
@@ -57,7 +101,7 @@ def begin_turn(turn: Turn[Combat], id: str) -> None:
     else:
         round = state.round if state.yet_to_act else state.round + 1
         text = f"Round {round}: it is {fighter.name}'s turn."
-    turn.emit(e.TurnBegan(id, round, **aloud(text)))
+    turn.emit(TurnBegan(id, round, **aloud(text)))
 
 
 def after_action(turn: Turn[Combat], actor: Fighter, hurt: set[str]) -> None:
@@ -68,14 +112,14 @@ def after_action(turn: Turn[Combat], actor: Fighter, hurt: set[str]) -> None:
 
 def finish_turn(turn: Turn[Combat], actor: Fighter, answered: bool = False) -> None:
     text = f"{actor.name} is hurt, which ends the turn." if answered else f"{actor.name}'s turn ends."
-    turn.emit(e.TurnEnded(actor.id, answered, **aloud(text)))
+    turn.emit(TurnEnded(actor.id, answered, **aloud(text)))
 
 
-def end_turn(turn: Turn[Combat], command: c.EndTurn) -> None:
+def end_turn(turn: Turn[Combat], command: EndTurn) -> None:
     finish_turn(turn, take_turn(turn, command.actor))
 
 
-def name_next(turn: Turn[Combat], command: c.NameNext) -> None:
+def name_next(turn: Turn[Combat], command: NameNext) -> None:
     state = turn.state
     require_unpaused(state)
     namer = state.fighter(command.actor)
@@ -84,8 +128,42 @@ def name_next(turn: Turn[Combat], command: c.NameNext) -> None:
     begin_turn(turn, command.next)
 
 
-def answer(turn: Turn[Combat], command: c.Answer) -> None:
+def answer(turn: Turn[Combat], command: Answer) -> None:
     require_unpaused(turn.state)
     if turn.state.phase != "answering":
         raise Refused("nothing_to_answer", "An adversary acts only when a player has been hurt in their own turn.")
     begin_turn(turn, command.adversary)
+
+
+def end_turn_of_the_fallen(turn: Turn[Combat]) -> None:
+    if turn.state.actor and not (actor := turn.state.fighter(turn.state.actor)).standing:
+        finish_turn(turn, actor)
+
+
+def begin_only_possible_turn(turn: Turn[Combat]) -> None:
+    if len(candidates := turn.state.candidates) == 1:
+        begin_turn(turn, candidates[0].id)
+
+
+def acting(state: Combat, viewer: Viewer) -> Fighter | None:
+    """The character whose turn it is, if this seat plays them and play is not paused."""
+    if state.actor and viewer.plays(state.actor) and passes(require_unpaused, state):
+        return state.fighter(state.actor)
+    return None
+
+
+def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
+    if actor := acting(state, viewer):
+        yield Move("End the turn", EndTurn(actor.id))
+    elif state.actor or not passes(require_unpaused, state):
+        return
+    elif state.phase == "answering":
+        yield from picking("Pick the adversary who answers", Answer(""), "adversary", names(state.candidates))
+    else:
+        for each in [each for each in state.namers if viewer.plays(each.id)][:1]:
+            yield from picking("Say who goes next", NameNext(each.id, ""), "next", names(state.candidates))
+
+
+CHAPTER: Final = Chapter[Combat](
+    rules={EndTurn: end_turn, NameNext: name_next, Answer: answer}, events=[TurnBegan, TurnEnded], moves=moves
+)

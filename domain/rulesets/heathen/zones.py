@@ -1,20 +1,124 @@
 """The three zones: engagement, collapse, leaving a zone, fleeing and hunting."""
 
+from collections.abc import Iterator
 from typing import Final
 
-from domain.messages import aloud
+from msgspec.structs import replace
+
+from domain.cast import changed
+from domain.forms import passes
+from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused
-from domain.ruleset import Turn
-from domain.rulesets.heathen import commands as c
-from domain.rulesets.heathen import events as e
-from domain.rulesets.heathen.dice import Check
-from domain.rulesets.heathen.pieces import Fighter
-from domain.rulesets.heathen.setup import Position, Side
-from domain.rulesets.heathen.state import Combat
-from domain.rulesets.heathen.turns import finish_turn, require_no_drop, take_turn
-from domain.text import listed
+from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.rulesets.heathen.checks import Check, check_trial
+from domain.rulesets.heathen.setup import Engagement, Position, Side
+from domain.rulesets.heathen.state import Chase, Combat, Fighter, Presence, disengaged, settled, without
+from domain.rulesets.heathen.turns import acting, finish_turn, require_no_drop, require_under_way, take_turn
+from domain.text import Id, listed
 
 BASE_DC: Final = 10
+
+
+class ChangeZone(Act, tag="heathen.change_zone"):
+    """Roll to go from the close zone to the ranged zone of one's own side, or the other way."""
+
+
+class Flee(Act, tag="heathen.flee"):
+    """Roll to leave the zone, and the combat with it."""
+
+
+class Hunt(Act, tag="heathen.hunt"):
+    """Roll to catch the one who has just fled."""
+
+
+class LetGo(Act, tag="heathen.let_go"):
+    """Do not hunt the one who has just fled."""
+
+
+class Engage(Command, tag="heathen.engage"):
+    """The GM says whether two enemies in the close zone are engaged."""
+
+    one: Id
+    other: Id
+    engaged: bool = True
+
+
+class Engaged(Event, tag="heathen.engaged"):
+    """Two enemies were locked in close combat, or parted."""
+
+    one: str
+    other: str
+    engaged: bool
+
+    def apply(self, state: Combat) -> Combat:
+        either_way = Engagement(self.one, self.other), Engagement(self.other, self.one)
+        rest = tuple(pair for pair in state.engagements if pair not in either_way)
+        return replace(state, engagements=(*rest, either_way[0]) if self.engaged else rest)
+
+
+class Collapsed(Event, tag="heathen.collapsed"):
+    """A side's ranged zone collapsed, and these characters are now in the close zone."""
+
+    side: Side
+    moved: tuple[str, ...]
+
+    def apply(self, state: Combat) -> Combat:
+        for who in self.moved:
+            state = changed(state, who, position=Position.CLOSE)
+        return state
+
+
+class Moved(Event, tag="heathen.moved"):
+    """A character came to a position, engaged with nobody."""
+
+    participant: str
+    position: Position
+
+    def apply(self, state: Combat) -> Combat:
+        state = disengaged(state, self.participant)
+        return changed(state, self.participant, position=self.position, presence="present")
+
+
+class Withdrew(Event, tag="heathen.withdrew"):
+    """A character fled, was put out of the fight, or was taken from the scene by the GM."""
+
+    participant: str
+    presence: Presence
+
+    def apply(self, state: Combat) -> Combat:
+        if self.presence == "absent" and self.participant == state.last_player:
+            state = replace(state, last_player=None)
+        return settled(changed(state, self.participant, presence=self.presence), self.participant)
+
+
+class HuntOffered(Event, tag="heathen.hunt_offered"):
+    """These characters may go after the one who fled."""
+
+    quarry: str
+    hunters: tuple[str, ...]
+
+    def apply(self, state: Combat) -> Combat:
+        return replace(state, chase=Chase(self.quarry, self.hunters))
+
+
+class GaveUp(Event, tag="heathen.gave_up"):
+    """A hunter failed, or let the quarry go."""
+
+    participant: str
+
+    def apply(self, state: Combat) -> Combat:
+        assert state.chase
+        return replace(state, chase=replace(state.chase, hunters=without(state.chase.hunters, self.participant)))
+
+
+class HuntEnded(Event, tag="heathen.hunt_ended"):
+    """The quarry was caught `by` a hunter, or by nobody."""
+
+    quarry: str
+    by: str | None
+
+    def apply(self, state: Combat) -> Combat:
+        return replace(state, chase=None)
 
 
 def engage(turn: Turn[Combat], one: Fighter, other: Fighter, engaged: bool = True) -> None:
@@ -22,11 +126,16 @@ def engage(turn: Turn[Combat], one: Fighter, other: Fighter, engaged: bool = Tru
         why = f"{one.name} and {other.name} cannot be engaged: that takes two enemies standing in the close zone."
         raise Refused("cannot_engage", why)
     text = f"{one.name} and {other.name} are {'' if engaged else 'not '}engaged."
-    turn.emit(e.Engaged(one.id, other.id, engaged, **aloud(text)))
+    turn.emit(Engaged(one.id, other.id, engaged, **aloud(text)))
+
+
+def engage_or_part(turn: Turn[Combat], command: Engage) -> None:
+    state = require_under_way(turn.state)
+    engage(turn, state.fighter(command.one), state.fighter(command.other), command.engaged)
 
 
 def move(turn: Turn[Combat], fighter: Fighter, to: Position) -> None:
-    turn.emit(e.Moved(fighter.id, to, **aloud(f"{fighter.name} is now in {to.place}.")))
+    turn.emit(Moved(fighter.id, to, **aloud(f"{fighter.name} is now in {to.place}.")))
 
 
 def collapse(turn: Turn[Combat]) -> None:
@@ -37,7 +146,7 @@ def collapse(turn: Turn[Combat]) -> None:
         if exposed and (free := state.unengaged(side.other)):
             names = listed(each.name for each in exposed)
             text = f"{free[0].name} is unengaged, so the {side}' ranged zone collapses: {names} must fight up close."
-            turn.emit(e.Collapsed(side, tuple(each.id for each in exposed), **aloud(text)))
+            turn.emit(Collapsed(side, tuple(each.id for each in exposed), **aloud(text)))
             collapse(turn)
 
 
@@ -51,20 +160,20 @@ def other_zone(fighter: Fighter) -> Position:
     return Position.RANGED if fighter.close else Position.CLOSE
 
 
-def change_zone(turn: Turn[Combat], command: c.ChangeZone) -> None:
+def change_zone(turn: Turn[Combat], command: ChangeZone) -> None:
     fighter = take_turn(turn, command.actor)
     if leaving(turn.state, fighter).passes(turn):
         move(turn, fighter, other_zone(fighter))
     finish_turn(turn, fighter)
 
 
-def flee(turn: Turn[Combat], command: c.Flee) -> None:
+def flee(turn: Turn[Combat], command: Flee) -> None:
     fighter = take_turn(turn, command.actor)
     if leaving(turn.state, fighter).passes(turn):
-        turn.emit(e.Withdrew(fighter.id, "fled", **aloud(f"{fighter.name} flees.")))
+        turn.emit(Withdrew(fighter.id, "fled", **aloud(f"{fighter.name} flees.")))
         if hunters := [each for each in turn.state.standing(fighter.side.other) if each.speed > fighter.speed]:
             text = f"{listed((each.name for each in hunters), 'or')} may hunt {fighter.name}."
-            turn.emit(e.HuntOffered(fighter.id, tuple(each.id for each in hunters), **aloud(text)))
+            turn.emit(HuntOffered(fighter.id, tuple(each.id for each in hunters), **aloud(text)))
     finish_turn(turn, fighter)
 
 
@@ -80,20 +189,20 @@ def hunter_and_quarry(state: Combat, id: str) -> tuple[Fighter, Fighter]:
     return hunter, quarry
 
 
-def hunt(turn: Turn[Combat], command: c.Hunt) -> None:
+def hunt(turn: Turn[Combat], command: Hunt) -> None:
     hunter, quarry = hunter_and_quarry(turn.state, command.actor)
     if not leaving(turn.state, hunter, "hunting").passes(turn):
-        turn.emit(e.GaveUp(hunter.id, **aloud(f"{hunter.name} cannot catch {quarry.name}.")))
+        turn.emit(GaveUp(hunter.id, **aloud(f"{hunter.name} cannot catch {quarry.name}.")))
         return
-    turn.emit(e.HuntEnded(quarry.id, hunter.id, **aloud(f"{hunter.name} catches {quarry.name}.")))
+    turn.emit(HuntEnded(quarry.id, hunter.id, **aloud(f"{hunter.name} catches {quarry.name}.")))
     for each in hunter, quarry:
         move(turn, each, Position.CLOSE)
     engage(turn, turn.state.fighter(hunter.id), turn.state.fighter(quarry.id))
 
 
-def let_go(turn: Turn[Combat], command: c.LetGo) -> None:
+def let_go(turn: Turn[Combat], command: LetGo) -> None:
     hunter, quarry = hunter_and_quarry(turn.state, command.actor)
-    turn.emit(e.GaveUp(hunter.id, **aloud(f"{hunter.name} lets {quarry.name} go.")))
+    turn.emit(GaveUp(hunter.id, **aloud(f"{hunter.name} lets {quarry.name} go.")))
 
 
 def close_hunt(turn: Turn[Combat]) -> None:
@@ -101,4 +210,30 @@ def close_hunt(turn: Turn[Combat]) -> None:
     if chase := turn.state.chase:
         quarry = turn.state.fighter(chase.quarry)
         if not (turn.state.hunters and quarry.presence == "fled" and quarry.blood):
-            turn.emit(e.HuntEnded(quarry.id, None, **aloud(f"The hunt for {quarry.name} is over.")))
+            turn.emit(HuntEnded(quarry.id, None, **aloud(f"The hunt for {quarry.name} is over.")))
+
+
+def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
+    for each in state.hunters if passes(require_no_drop, state) else ():
+        yield Move(f"Hunt ({each.name}, DC {leaving(state, each).dc})", Hunt(each.id))
+        yield Move(f"Let them go ({each.name})", LetGo(each.id))
+    if actor := acting(state, viewer):
+        dc = leaving(state, actor).dc
+        yield Move(f"Go to {other_zone(actor).place} (DC {dc})", ChangeZone(actor.id))
+        yield Move(f"Flee (DC {dc})", Flee(actor.id))
+
+
+def leaving_odds(view: Combat, command: ChangeZone | Flee) -> Iterator[Trial[Combat]]:
+    yield check_trial(view, lambda turn: leaving(turn.state, take_turn(turn, command.actor)))
+
+
+def hunt_odds(view: Combat, command: Hunt) -> Iterator[Trial[Combat]]:
+    yield check_trial(view, lambda turn: leaving(view, hunter_and_quarry(view, command.actor)[0]))
+
+
+CHAPTER: Final = Chapter[Combat](
+    rules={ChangeZone: change_zone, Flee: flee, Hunt: hunt, LetGo: let_go, Engage: engage_or_part},
+    events=[Engaged, Collapsed, Moved, Withdrew, HuntOffered, GaveUp, HuntEnded],
+    moves=moves,
+    odds={ChangeZone: leaving_odds, Flee: leaving_odds, Hunt: hunt_odds},
+)
