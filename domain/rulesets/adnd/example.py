@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from domain.rulesets.adnd.factors import Alignment, Association, Level, Loyalty, Pay, Scene, Status
-from domain.rulesets.adnd.setup import AdndSetup, AdndSheet, Role
+from domain.rulesets.adnd.setup import AdndSetup, AdndSheet, Loyalty, Role, Scene
+from domain.rulesets.adnd.tables import Alignment, Association, Level, Pay, Status
 
 TITLE: Final = "The toll at Crow Bridge"
 

@@ -1,80 +1,90 @@
-"""What is left to the GM's judgement."""
+"""What is left to the GM's judgement: keeping secrets, revealing them, and overruling the dice."""
+
+from collections.abc import Iterator
+from typing import Final
 
 from msgspec.structs import replace
 
 from domain.cast import find
-from domain.messages import GM_ONLY, aloud
+from domain.forms import REASON, flag, override
+from domain.messages import EVERYONE, Audience, Command, Event, Setup, Viewer, aloud
 from domain.refusals import Refused
-from domain.ruleset import Turn
-from domain.rulesets.adnd import commands as c
-from domain.rulesets.adnd import events as e
-from domain.rulesets.adnd.checks import drop, find_due, new_checks, require_room, result_line, title
-from domain.rulesets.adnd.modifiers import reaction, worth_naming
-from domain.rulesets.adnd.morale import aftermath, take_back
-from domain.rulesets.adnd.party import listener
-from domain.rulesets.adnd.pieces import Check
-from domain.rulesets.adnd.setup import Role, Secrecy
-from domain.rulesets.adnd.state import Encounter
-from domain.rulesets.adnd.tables import BANDS, CALLED_BY_THE_GM, Kind
-from domain.text import because, listed
+from domain.ruleset import Chapter, Move, Turn
+from domain.rulesets.adnd import cast, checks
+from domain.rulesets.adnd.calls import Call, CallOff, End
+from domain.rulesets.adnd.cast import Join
+from domain.rulesets.adnd.checks import Checking, Resolve, Waive, about_a_check, find_due, recorded, result_line
+from domain.rulesets.adnd.help import MEANINGS, phrase
+from domain.rulesets.adnd.modifiers import SetFactors, factors_move, scene_move
+from domain.rulesets.adnd.morale import Report, take_back
+from domain.rulesets.adnd.setup import AdndSetup, Role, Secrecy
+from domain.rulesets.adnd.state import Check, Encounter, worth_naming
+from domain.rulesets.adnd.tables import BANDS, Band
+from domain.text import Name, Words, because, listed
 
 
-def call(turn: Turn[Encounter], command: c.Call) -> list[Check]:
-    state, kind = turn.state, command.kind
-    require_room(state)
-    if kind is Kind.REACTION:
-        listener(state, command.participant)
-    else:
-        state.active(command.participant, Role.GROUP if kind is Kind.MORALE else Role.ALLY)
-    for point in command.break_points:
-        if point not in CALLED_BY_THE_GM[kind]:
-            allowed = listed(CALLED_BY_THE_GM[kind], "or")
-            advice = " Report what happened instead." if kind is Kind.MORALE else ""
-            raise Refused("wrong_break_point", f"A {kind} check is called for {allowed}, and not {point}.{advice}")
-    return new_checks(turn, kind, {command.participant: list(dict.fromkeys(command.break_points))})
+class Reveal(Command, tag="adnd.reveal"):
+    """The GM shows a secret result, which then takes effect. Secret modifiers show as one sum, unless `itemised`."""
+
+    check: Name
+    itemised: bool = False
 
 
-def resolve(turn: Turn[Encounter], command: c.Resolve) -> list[Check]:
-    """After an amendment the oldest check may be another, whose secret the GM never meant to tell."""
-    check = find_due(turn.state.due, command.check)
-    if not command.check and command.secrecy and command.secrecy.shows_more_than(check.secrecy):
-        raise Refused("which_check", f"To make a check less secret, name it: the oldest is {check.id!r}.")
-    return [check]
+class Overrule(Command, tag="adnd.overrule"):
+    """The GM changes a check's result. A secret result stays secret."""
+
+    check: Name
+    band: Band
+    reason: Words = ""
 
 
-def waive(turn: Turn[Encounter], command: c.Waive) -> None:
-    check, why = find_due(turn.state.due, command.check), f"is waived{because(command.reason)}"
-    drop(turn, [check], "is waived." if check.hidden else why)
-    if check.hidden:
-        turn.emit(e.Waived(check.id, text=f"For the GM: {title(turn.state, check)} {why}", audience=GM_ONLY))
+class Revealed(Event, tag="adnd.revealed"):
+    """The GM showed a secret result, which took effect."""
+
+    check: Check
+
+    def apply(self, state: Encounter) -> Encounter:
+        return recorded(state, self.check)
 
 
-def overrule(turn: Turn[Encounter], command: c.Overrule) -> None:
-    check = find_rolled(turn.state, command.check)
-    if command.band not in (bands := BANDS[check.kind]):
-        raise Refused("wrong_band", f"A {check.kind} check gives {listed(bands, 'or')}, and not {command.band}.")
-    assert check.result
-    change = f"is overruled from {check.result.band.words} to {command.band.words}{because(command.reason)}"
-    success = turn.state.tables.succeeds(check.kind, command.band)
-    check = replace(check, result=replace(check.result, success=success, band=command.band, overruled=True))
-    _change(turn, e.Overruled(check, text=f"{title(turn.state, check)} {change}", audience=check.secrecy.audience))
+class Overruled(Event, tag="adnd.overruled"):
+    """The GM changed a check's band."""
+
+    check: Check
+
+    def apply(self, state: Encounter) -> Encounter:
+        return recorded(state, self.check)
 
 
-def reveal(turn: Turn[Encounter], command: c.Reveal) -> None:
+def audience(state: Encounter, command: Command | Setup) -> Audience:
+    """A request is as secret as what it carries."""
+    match command:
+        case AdndSetup():
+            return command.secrecy.loyalty.audience
+        case Join() | SetFactors():
+            return state.secrecy.loyalty.audience
+        case Overrule():
+            return find_rolled(state, command.check).secrecy.audience
+        case Checking(secrecy=Secrecy() as secrecy):
+            return secrecy.audience
+        case Resolve() | Waive():
+            return find_due(state.due, command.check).secrecy.audience
+        case Call():
+            return state.secrecy.of(command.kind).audience
+        case Report():
+            return state.secrecy.morale.audience
+        case End():
+            return state.secrecy.reaction.audience
+    return EVERYONE
+
+
+def reveal(turn: Turn[Encounter], command: Reveal) -> None:
     check = find_rolled(turn.state, command.check)
     if not check.hidden:
         raise Refused("not_secret", f"Everyone has seen the result of the check {check.id!r}.")
     check = replace(check, secrecy=Secrecy.OPEN)
     check = check if command.itemised else _summed_up(check)
-    _change(turn, e.Revealed(check, **aloud(f"Revealed: {result_line(turn.state, check)}")))
-
-
-def _change(turn: Turn[Encounter], event: e.Overruled | e.Revealed) -> None:
-    """Either can put a group to flight, or bring it back."""
-    before = turn.state
-    turn.emit(event)
-    take_back(turn, before)
-    aftermath(turn)
+    _change(turn, Revealed(check, **aloud(f"Revealed: {result_line(turn.state, check)}")))
 
 
 def _summed_up(check: Check) -> Check:
@@ -83,14 +93,72 @@ def _summed_up(check: Check) -> Check:
     return replace(check, modifier=0, modifiers=(*shown, *worth_naming([("secret modifiers", secret)])))
 
 
+def overrule(turn: Turn[Encounter], command: Overrule) -> None:
+    check = find_rolled(turn.state, command.check)
+    if command.band not in (bands := BANDS[check.kind]):
+        raise Refused("wrong_band", f"A {check.kind} check gives {listed(bands, 'or')}, and not {command.band}.")
+    assert check.result
+    change = f"is overruled from {check.result.band.words} to {command.band.words}{because(command.reason)}"
+    success = turn.state.tables.succeeds(check.kind, command.band)
+    check = replace(check, result=replace(check.result, success=success, band=command.band, overruled=True))
+    _change(turn, Overruled(check, text=f"{turn.state.title(check)} {change}", audience=check.secrecy.audience))
+
+
+def _change(turn: Turn[Encounter], event: Overruled | Revealed) -> None:
+    """Either event can bring back a group that had fled."""
+    before = turn.state
+    turn.emit(event)
+    take_back(turn, before)
+
+
 def find_rolled(state: Encounter, id: str) -> Check:
     if check := find(state.checks, id):
         return check
     raise Refused("no_such_check", f"The check {id!r} has not been rolled, or is too long past to change.")
 
 
-def set_scene(turn: Turn[Encounter], command: c.SetScene) -> None:
-    whose = turn.state.here(command.group, Role.GROUP).name if command.group else "every group"
-    modifiers = listed(f"{each.name} {each.value:+}" for each in worth_naming(reaction(command.scene)))
-    text = f"The reaction of {whose} is now modified by {modifiers}."
-    turn.emit(e.SceneSet(command.group, command.scene, **aloud(text)))
+def moves(state: Encounter, viewer: Viewer) -> Iterator[Move]:
+    if not viewer.gm:
+        return
+    yield from _result_moves(state)
+    yield from map(factors_move, state.all_here(Role.CHARACTER, Role.ALLY))
+    if state.ending:
+        return
+    yield from checks.overrides(state)
+    yield scene_move(state)
+    for each in state.all_here():
+        if each.role is Role.GROUP:
+            yield scene_move(state, each)
+        yield from cast.adjustments(state, each)
+    yield from cast.comings_and_goings(state)
+    help = "End the encounter now, with no further check."
+    yield override("Call off", CallOff(), REASON, help=help, final=True, group="Finish")
+
+
+def _result_moves(state: Encounter) -> Iterator[Move]:
+    newest = state.checks[::-1]
+    if hidden := [each for each in newest if each.hidden]:
+        itemised = flag("itemised", "Name each secret modifier", help="Otherwise the players see only their sum.")
+        help = "Show the players a secret result, which then takes effect."
+        move = override("Reveal a check", Reveal(hidden[0].id), itemised, help=help, group="Results", short="Reveal")
+        yield about_a_check(state, move if state.ending else move._replace(kind="play"), hidden)
+    for kind, bands in BANDS.items():
+        if alike := [each for each in newest if each.kind is kind]:
+            move = override(
+                f"Overrule a {kind} check",
+                Overrule(alike[0].id, bands[-1]),
+                phrase("band", "Result", bands, MEANINGS, help="The result that stands instead.", required=True),
+                REASON,
+                help="Put a result of your own in place of the one that was rolled. A secret one stays secret.",
+                group="Results",
+                short="Overrule",
+            )
+            yield about_a_check(state, move, alike)
+
+
+CHAPTER: Final = Chapter[Encounter](
+    rules={Reveal: reveal, Overrule: overrule},
+    events=[Revealed, Overruled],
+    moves=moves,
+    glossary={"Overruled": "The GM put this result in place of the one that was rolled."},
+)

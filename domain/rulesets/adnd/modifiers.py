@@ -1,56 +1,128 @@
-"""The three lists of modifiers."""
+"""The three lists of modifiers, and how the GM sets those of reaction and loyalty."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import trunc
-from typing import Final
+from typing import Any, Final
 
-from domain.rulesets.adnd.factors import ASSOCIATION, LEVEL, PAY, STATUS, Loyalty, Scene
-from domain.rulesets.adnd.pieces import Check, Modifier, total_of
-from domain.rulesets.adnd.state import Encounter, Member
-from domain.rulesets.adnd.tables import MORALE, NATURALS, SUCCESS, Kind
+from msgspec.structs import replace
 
-THREATS: Final = "threats"
-Named = Iterable[tuple[str, int]]
+from domain.cast import changed
+from domain.forms import REASON, override
+from domain.messages import Command, Event, Message, aloud
+from domain.refusals import Refused
+from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.adnd.help import field_param, phrase
+from domain.rulesets.adnd.intimidation import intimidation
+from domain.rulesets.adnd.setup import THREAT_HELP, AdndSheet, Loyalty, Role, Scene
+from domain.rulesets.adnd.state import Check, Encounter, Member, Modifier, natural, total_of, worth_naming
+from domain.rulesets.adnd.tables import (
+    ALIGNMENT_STEP,
+    ASSOCIATION,
+    GOOD_LEADER,
+    LAWFUL_LEADER,
+    LEAST_CHARISMA,
+    LEVEL,
+    MORALE,
+    MOST_CHARISMA,
+    PAY,
+    PERFORMANCE_BONUSES,
+    SCENE,
+    STATUS,
+    SUCCESS,
+    THREATS,
+    Alignment,
+    Kind,
+    Tables,
+)
+from domain.text import Id, Words, because, listed, signed
+
+THREATENED: Final = "threats"
+
+
+class SetScene(Command, tag="adnd.set_scene"):
+    """The GM replaces the reaction modifiers of one group, or else of all."""
+
+    scene: Scene
+    group: Id | None = None
+
+
+class SetFactors(Command, tag="adnd.set_factors"):
+    """The GM replaces all of an ally's loyalty factors, or anyone's alignment."""
+
+    participant: Id
+    loyalty: Loyalty | None = None
+    alignment: Alignment | None = None
+    reason: Words = ""
+
+
+class SceneSet(Event, tag="adnd.scene_set"):
+    """The reaction modifiers changed, for one group or for all."""
+
+    group: str | None
+    scene: Scene
+
+    def apply(self, state: Encounter) -> Encounter:
+        if self.group is not None:
+            return changed(state, self.group, scene=self.scene)
+        members = tuple(replace(each, scene=each.scene and self.scene) for each in state.participants)
+        return replace(state, participants=members, scene=self.scene)
+
+
+class Factors(Message):
+    """The part of a sheet that moves only loyalty."""
+
+    participant: str
+    alignment: Alignment
+    loyalty: Loyalty | None
+
+
+class FactorsSet(Event, tag="adnd.factors_set"):
+    """The GM wrote down alignments and loyalty factors."""
+
+    factors: tuple[Factors, ...]
+
+    def apply(self, state: Encounter) -> Encounter:
+        for each in self.factors:
+            state = changed(state, each.participant, alignment=each.alignment, loyalty=each.loyalty)
+        return state
+
+
+# What a check adds to its die.
 
 
 def modifiers_of(state: Encounter, check: Check, face: int) -> tuple[Modifier, ...]:
     member = state.member(check.participant)
     leader = state.member(check.toward) if check.toward else None
-    modifiers = [*natural(face), *charisma(state, check.kind, leader)]
-    match check.kind:
-        case Kind.REACTION:
-            modifiers += worth_naming(reaction(member.scene or Scene()))
-        case Kind.MORALE:
-            modifiers += worth_naming(_morale(member))
-        case Kind.LOYALTY:
-            modifiers += worth_naming(_loyalty(member.loyalty or Loyalty()), secret=True)
-            modifiers += worth_naming(_alignments(member, leader) if leader else (), secret=True)
+    modifiers = [*natural(face), *charisma(state, check.kind, leader), *in_force(check.kind, member, leader)]
     modifiers += worth_naming([("GM's modifier", check.modifier)], secret=True)
     if member.loyalty and (threat := member.loyalty.threat):
-        modifiers.append(Modifier(THREATS, threat if total_of(face, modifiers) >= SUCCESS else -threat, secret=True))
+        away_from_success = threat if total_of(face, modifiers) >= SUCCESS else -threat
+        modifiers.append(Modifier(THREATENED, away_from_success, secret=True))
     return tuple(modifiers)
-
-
-def worth_naming(named: Named, secret: bool = False) -> list[Modifier]:
-    return [Modifier(name, value, secret) for name, value in named if value]
-
-
-def natural(face: int) -> list[Modifier]:
-    return worth_naming([(f"natural {face}", NATURALS.get(face, 0))])
 
 
 def charisma(state: Encounter, kind: Kind, of: Member | None) -> list[Modifier]:
     return [Modifier(f"{of.name}'s Charisma", state.tables.bonus(kind, of.charisma))] if of else []
 
 
+def in_force(kind: Kind, member: Member, leader: Member | None) -> list[Modifier]:
+    """What a participant's own situation adds to each check of this kind."""
+    match kind:
+        case Kind.REACTION:
+            return worth_naming(reaction(member.scene or Scene()))
+        case Kind.MORALE:
+            return worth_naming(_morale(member))
+        case Kind.LOYALTY:
+            alignments = _alignments(member, leader) if leader else ()
+            return worth_naming([*_loyalty(member.loyalty or Loyalty()), *alignments], secret=True)
+
+
 def reaction(scene: Scene) -> Iterator[tuple[str, int]]:
-    yield "invaders", -4 * scene.invaders
-    yield "language barrier", -2 * scene.language_barrier
-    yield "visitors expected", +3 * scene.visitors_expected
-    yield "civilized region", +2 * scene.civilized_region
+    for fact in "invaders", "language_barrier", "visitors_expected", "civilized_region":
+        yield fact.replace("_", " "), SCENE[fact] * getattr(scene, fact)
     yield "polite or kind" if scene.manner > 0 else "threatening or insulting", scene.manner
     yield "party seems tougher", scene.tougher
-    yield "party seems weak", -2 * scene.weak
+    yield "party seems weak", SCENE["weak"] * scene.weak
     yield "circumstances", scene.misc
 
 
@@ -58,10 +130,7 @@ def _morale(group: Member) -> Iterator[tuple[str, int]]:
     for point, value in MORALE.items():
         times = group.reached.get(point, 0)
         yield f"{point.words} ({times} times)" if times > 1 else point.words, value * times
-    # Ruling: one side's successes do not add up.
-    attempts = [0, *(each.modifier for each in group.attempts)]
-    yield "intimidated by own side", max(attempts)
-    yield "intimidated by the enemy", min(attempts)
+    yield from intimidation(group)
     yield "own morale", group.morale
 
 
@@ -70,13 +139,151 @@ def _loyalty(factors: Loyalty) -> Iterator[tuple[str, int]]:
     yield f"association of {factors.association.words}", ASSOCIATION[factors.association]
     yield f"level ({factors.level.words})", LEVEL[factors.level]
     yield f"pay ({factors.pay.words})", PAY[factors.pay]
-    yield "performance bonuses", +2 * factors.performance_bonuses
+    yield "performance bonuses", PERFORMANCE_BONUSES * factors.performance_bonuses
     yield "fair treatment" if factors.fairness > 0 else "callous treatment", factors.fairness
     yield "treatment of others", trunc((factors.others_best + factors.others_worst) / 4)
     yield "other factors", factors.misc
 
 
 def _alignments(ally: Member, leader: Member) -> Iterator[tuple[str, int]]:
-    yield "difference in alignment", -ally.alignment.steps_to(leader.alignment)
-    yield "good leader", +2 * leader.alignment.endswith("good")
-    yield "lawful leader", +2 * leader.alignment.startswith("lawful")
+    yield "difference in alignment", ALIGNMENT_STEP * ally.alignment.steps_to(leader.alignment)
+    yield "good leader", GOOD_LEADER * leader.alignment.endswith("good")
+    yield "lawful leader", LAWFUL_LEADER * leader.alignment.startswith("lawful")
+
+
+# Setting them.
+
+
+def set_scene(turn: Turn[Encounter], command: SetScene) -> None:
+    state = turn.state.require_under_way()
+    whose = state.here(command.group, Role.GROUP).name if command.group else "every group"
+    modifiers = listed(f"{each.name} {each.value:+}" for each in worth_naming(reaction(command.scene)))
+    text = f"The reaction of {whose} is now modified by {modifiers}."
+    turn.emit(SceneSet(command.group, command.scene, **aloud(text)))
+
+
+def set_factors(turn: Turn[Encounter], command: SetFactors) -> None:
+    member = turn.state.member(command.participant)
+    member = replace(member, loyalty=command.loyalty or member.loyalty, alignment=command.alignment or member.alignment)
+    require_fitting(member)
+    note_factors(turn, [member], command.reason)
+
+
+def require_fitting(sheet: AdndSheet) -> None:
+    if sheet.role is Role.CHARACTER and sheet.size > 1:
+        raise Refused("wrong_role", f"{sheet.name} has a size of {sheet.size}, so the role must be group or ally.")
+    if sheet.role is not Role.GROUP and (sheet.morale or sheet.force):
+        raise Refused("wrong_role", f"Only a group has `morale` or a `force`, and {sheet.name} is not one.")
+    if sheet.role is not Role.ALLY and sheet.loyalty:
+        raise Refused("wrong_role", f"Only an ally has loyalty factors, and {sheet.name} is not one.")
+    if sheet.loyalty and sheet.loyalty.threat not in THREATS:
+        raise Refused("bad_modifier", f"A threat is worth 2 to 6, or 0 for none, and not {sheet.loyalty.threat}.")
+
+
+def note_factors(turn: Turn[Encounter], members: Sequence[Member], reason: str = "") -> None:
+    """This is one event whatever the sheets hold, so that its seal says nothing."""
+    factors = tuple(
+        Factors(each.id, each.alignment, (each.loyalty or Loyalty()) if each.role is Role.ALLY else None)
+        for each in members
+    )
+    text = f"The GM notes the alignment and any loyalty factors of {listed(m.name for m in members)}{because(reason)}"
+    turn.emit(FactorsSet(factors, text=text, audience=turn.state.secrecy.loyalty.audience))
+
+
+# Moves.
+
+_CHOICES: Final[Mapping[str, tuple[Mapping[Any, int], str]]] = {
+    "status": (STATUS, "What they are to the leader."),
+    "association": (ASSOCIATION, "How long they have been with the party."),
+    "level": (LEVEL, "Their experience. Untrained, zero and veteran are all of level 0."),
+    "pay": (PAY, "What they get for their service."),
+}
+_ALIGNMENT: Final = (
+    f"It modifies loyalty alone: {GOOD_LEADER:+} for a good leader, {LAWFUL_LEADER:+} for a lawful one, and"
+    f" {ALIGNMENT_STEP:+} for each step between the leader's alignment and the ally's."
+)
+
+
+def scene_move(state: Encounter, group: Member | None = None) -> Move:
+    scene = group.scene if group and group.scene else state.scene
+    seldom = "visitors_expected", "civilized_region", "misc"
+    params = [field_param(Scene, f"scene.{field}", advanced=field in seldom) for field in Scene.__struct_fields__]
+    whom = "this group's reaction checks" if group else "the reaction checks of every group, and of any that join"
+    return override(
+        f"Set the scene for {group.name if group else 'every group'}",
+        SetScene(scene, group.id if group else None),
+        *params,
+        help=f"Say what modifies {whom}, from now on.",
+        group="The scene",
+        pieces=(group.id,) if group else (),
+        short="Set the scene" if group else "",
+    )
+
+
+def factors_move(member: Member) -> Move:
+    label = "Loyalty factors" if member.loyalty else "Alignment"
+    factors = loyalty_params("loyalty", member.loyalty, up_front=True) if member.loyalty else []
+    return override(
+        f"{label} of {member.name}",
+        SetFactors(member.id, member.loyalty, member.alignment),
+        *factors,
+        alignment_param("alignment", member.alignment, advanced=bool(factors)),
+        replace(REASON, advanced=bool(factors)),
+        help="Change what modifies loyalty checks. The players are not told, unless loyalty checks are open.",
+        group="The cast",
+        pieces=(member.id,),
+        short=label,
+    )
+
+
+def loyalty_params(path: str, now: Loyalty, up_front: bool) -> list[Param]:
+    def param(field: str) -> Param:
+        if field in _CHOICES:
+            table, help = _CHOICES[field]
+            labels = {each: f"{each.words.capitalize()} ({signed(value)})" for each, value in table.items()}
+            return Param.choice(f"{path}.{field}", field.title(), labels, help=help)
+        if field == "threat":
+            return Param.choice(f"{path}.threat", "Threats", {n: str(n or "None") for n in THREATS}, help=THREAT_HELP)
+        return field_param(Loyalty, f"{path}.{field}")
+
+    usual = (*_CHOICES, "fairness") if up_front else ()
+    return [
+        replace(param(each), value=getattr(now, each), advanced=each not in usual) for each in now.__struct_fields__
+    ]
+
+
+def alignment_param(path: str, now: Alignment, advanced: bool = False) -> Param:
+    return phrase(path, "Alignment", Alignment, help=_ALIGNMENT, value=now, advanced=advanced)
+
+
+def _worth(table: Mapping[Any, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {signed(value)}" for name, value in table.items())
+
+
+def _bonuses(kind: Kind) -> str:
+    return ", ".join(
+        f"{score}: {n:+}" for score in range(LEAST_CHARISMA, MOST_CHARISMA + 1) if (n := Tables().bonus(kind, score))
+    )
+
+
+CHAPTER: Final = Chapter[Encounter](
+    rules={SetScene: set_scene, SetFactors: set_factors},
+    events=[SceneSet, FactorsSet],
+    glossary={
+        "Alignment": f"A creature's outlook, from lawful good to chaotic evil. {_ALIGNMENT}",
+        "Charisma": "Force of personality. The leader's gives a bonus to reaction and loyalty checks. The whole"
+        " score is added to an Intimidate check.",
+        "Reaction bonus": "What this character's Charisma adds to a reaction check, when they lead or approach someone."
+        f" By score, on the standard table: {_bonuses(Kind.REACTION)}.",
+        "Loyalty bonus": "What the leader's Charisma adds to an ally's loyalty check."
+        f" By score, on the standard table: {_bonuses(Kind.LOYALTY)}.",
+        "Reaction modifiers": f"What the scene adds to a group's reaction checks: {_worth(SCENE)}, and the GM's figures"
+        " for the party's manner and for seeming tougher. The leader's reaction bonus is added to them.",
+        "Morale modifiers": f"What a group's next morale roll adds: {_worth(MORALE)}, any intimidation, and its own"
+        " morale. Break points stay and add up, but half replaces a quarter.",
+        "Loyalty modifiers": "What an ally's lot adds to their loyalty checks. "
+        + " ".join(f"{field.title()}: {_worth(table)}." for field, (table, _) in _CHOICES.items())
+        + " Treatment, bonuses and alignment count too, and the leader's loyalty bonus is added to them.",
+        "Threats": THREAT_HELP,
+    },
+)

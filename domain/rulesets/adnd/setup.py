@@ -1,4 +1,4 @@
-"""What a GM writes down before an encounter."""
+"""What a GM writes down before an encounter. A field's title and description also label it in the moves."""
 
 from enum import auto
 from typing import Annotated, Final
@@ -6,13 +6,76 @@ from typing import Annotated, Final
 from msgspec import Meta
 
 from domain.messages import EVERYONE, GM_ONLY, MAX_CAST, Audience, Message, Setup, Sheet
-from domain.rulesets.adnd.factors import Alignment, Loyalty, Misc, Scene
-from domain.rulesets.adnd.tables import LEAST_CHARISMA, MOST_CHARISMA, Kind, Phrase, Tables
+from domain.rulesets.adnd.tables import (
+    LEAST_CHARISMA,
+    MOST_CHARISMA,
+    PERFORMANCE_BONUSES,
+    SCENE,
+    SUCCESS,
+    THREATS,
+    Alignment,
+    Association,
+    Kind,
+    Level,
+    Pay,
+    Phrase,
+    Status,
+    Tables,
+)
 from domain.text import Id, Name
 
 MAX_SIZE: Final = 10_000
+MOST_MISC: Final = 20
 Charisma = Annotated[int, Meta(ge=LEAST_CHARISMA, le=MOST_CHARISMA)]
 Size = Annotated[int, Meta(ge=1, le=MAX_SIZE)]
+Misc = Annotated[int, Meta(ge=-MOST_MISC, le=MOST_MISC)]
+UpToFive = Annotated[int, Meta(ge=-5, le=5)]
+Tougher = Annotated[int, Meta(ge=0, le=5)]
+Threat = Annotated[int, Meta(ge=0, le=max(THREATS), extra_json_schema={"enum": list(THREATS)})]
+
+
+def _about(title: str, description: str) -> Meta:
+    return Meta(title=title, description=description)
+
+
+def _fact(field: str, title: str, description: str) -> Meta:
+    return _about(f"{title} ({SCENE[field]:+})", description)
+
+
+class Scene(Message):
+    """The circumstances that modify a reaction check."""
+
+    invaders: Annotated[bool, _fact("invaders", "The party are invaders", "They have entered these NPCs' home.")] = (
+        False
+    )
+    language_barrier: Annotated[bool, _fact("language_barrier", "Language barrier", "They share no tongue.")] = False
+    visitors_expected: Annotated[bool, _fact("visitors_expected", "Visitors expected", "As in a shop or inn.")] = False
+    civilized_region: Annotated[bool, _fact("civilized_region", "Civilized region", "Law holds here.")] = False
+    manner: Annotated[UpToFive, _about("The party's manner", "Below 0 if threatening, above 0 if polite or kind.")] = 0
+    tougher: Annotated[Tougher, _about("The party seems tougher by", "Added to the roll. 0 if it does not.")] = 0
+    weak: Annotated[bool, _fact("weak", "The party seems weak", "It looks like easy prey.")] = False
+    misc: Annotated[Misc, _about("Other circumstances", "Added to the roll, for whatever else counts.")] = 0
+
+
+_OTHERS: Final = "Among the party's other NPCs. A quarter of the best plus the worst is added to the roll."
+THREAT_HELP: Final = f"How hard the ally is threatened: added to a total of {SUCCESS} or more, and taken from less."
+
+
+class Loyalty(Message):
+    """The factors that modify an ally's loyalty check. Each default is worth 0."""
+
+    status: Status = Status.LONG_TERM_HIRELING
+    association: Association = Association.UP_TO_A_YEAR
+    level: Level = Level.VETERAN
+    pay: Pay = Pay.PARTIAL_SHARE
+    performance_bonuses: Annotated[
+        bool, _about(f"Performance bonuses ({PERFORMANCE_BONUSES:+})", "Good work earns them more than their pay.")
+    ] = False
+    fairness: Annotated[UpToFive, _about("Treatment", "Below 0 if the party is callous, above 0 if it is fair.")] = 0
+    threat: Annotated[Threat, Meta(description=THREAT_HELP)] = 0
+    others_best: Annotated[Misc, _about("Best modifier of the others", _OTHERS)] = 0
+    others_worst: Annotated[Misc, _about("Worst modifier of the others", _OTHERS)] = 0
+    misc: Annotated[Misc, _about("Other factors", "Added to the roll, for whatever else counts.")] = 0
 
 
 class Role(Phrase):
@@ -46,12 +109,14 @@ class AdndSheet(Sheet, kw_only=True):
     """
 
     role: Role = Role.CHARACTER
-    charisma: Charisma = 10
-    size: Size = 1
+    charisma: Annotated[Charisma, _about("Charisma", "The ability score. Higher is better.")] = 10
+    size: Annotated[Size, _about("Size", "How many creatures an ally or a group is. A character is 1.")] = 1
     alignment: Alignment = Alignment.UNKNOWN
     loyalty: Loyalty | None = None
-    morale: Misc = 0
-    force: Name | None = None
+    morale: Annotated[Misc, _about("Own morale", "Only for a group: added to each of its morale rolls.")] = 0
+    force: Annotated[
+        Name | None, _about("Force", "Only for a group: those that name the same force count their losses together.")
+    ] = None
 
 
 class Screen(Message):

@@ -1,29 +1,100 @@
-"""An encounter as it stands."""
+"""An encounter as it stands, and how much of it each seat may see."""
 
+from collections.abc import Iterable
 from typing import Final, Literal
 
 from msgspec.structs import replace
 
 from domain.cast import member_of
-from domain.messages import Message, Outcome, State, View
-from domain.refusals import Refused, absent
+from domain.messages import Message, Outcome, State, View, Viewer
+from domain.refusals import Refused, absent, over
 from domain.ruleset import Standing
-from domain.rulesets.adnd.factors import Alignment, Scene
-from domain.rulesets.adnd.pieces import Check
-from domain.rulesets.adnd.setup import AdndSheet, Role, Screen
-from domain.rulesets.adnd.tables import Band, BreakPoint, Kind, Tables
-from domain.text import plain
+from domain.rulesets.adnd.setup import AdndSheet, Role, Scene, Screen, Secrecy
+from domain.rulesets.adnd.tables import BASE, NATURALS, Alignment, Band, BreakPoint, Kind, Tables
+from domain.text import listed, plain
 
 MAX_DUE: Final = 100
 MAX_MEETINGS: Final = 200
 OPEN_CHECKS_KEPT: Final = 20
 HIDDEN_CHECKS_KEPT: Final = 100
+DUE_SHOWN: Final = 5
+CHECKS_SHOWN: Final = 3
 PARTY: Final = ("party",)
 Ending = Literal["ended", "called_off"]
 
 
+class Modifier(Message, omit_defaults=True):
+    """One named part of a total. A `secret` one shows only in an open check."""
+
+    name: str
+    value: int
+    secret: bool = False
+
+
+def worth_naming(named: Iterable[tuple[str, int]], secret: bool = False) -> list[Modifier]:
+    return [Modifier(name, value, secret) for name, value in named if value]
+
+
+def natural(face: int) -> list[Modifier]:
+    return worth_naming([(f"natural {face}", NATURALS.get(face, 0))])
+
+
+def total_of(face: int, modifiers: Iterable[Modifier], base: int = BASE) -> int:
+    return face + base + sum(each.value for each in modifiers)
+
+
+def itemised(face: int, modifiers: Iterable[Modifier], base: int = BASE) -> str:
+    start = f"die {face}, base {base}" if base else f"die {face}"
+    return ", ".join([start, *(f"{each.name} {each.value:+}" for each in modifiers)])
+
+
+class Result(Message):
+    """A `total`, and its `band` on the Social Check Table. 20 or more is a `success`, unless the GM `overruled` it."""
+
+    total: int
+    success: bool
+    band: Band
+    overruled: bool = False
+
+
+class Check(Message):
+    """One check, due or rolled. Whatever a seat may not see of it is left empty.
+
+    It is the `nth` of its kind for `participant`, or for one `individual` of them, and uses the Charisma of `toward`.
+    `roller` is the character whose player was asked to roll it. The total is `face` + 10 + the `modifiers`, which
+    include the GM's own `modifier`. `order` is its place among the encounter's rolled checks.
+    """
+
+    id: str
+    kind: Kind
+    participant: str
+    nth: int
+    toward: str | None
+    secrecy: Secrecy
+    break_points: tuple[BreakPoint, ...] = ()
+    individual: str | None = None
+    modifier: int = 0
+    roller: str | None = None
+    face: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    result: Result | None = None
+    order: int = 0
+
+    @property
+    def hidden(self) -> bool:
+        return self.secrecy is not Secrecy.OPEN
+
+    def public(self) -> "Check":
+        if not self.hidden:
+            return self
+        if self.secrecy is Secrecy.SECRET:
+            return replace(self, break_points=(), modifier=0, face=None, modifiers=(), result=None)
+        shown = tuple(each for each in self.modifiers if not each.secret)
+        return replace(self, modifier=0, modifiers=shown, result=None)
+
+
 class Verdict(Message):
-    """The band of a participant's last rolled check of one kind that the table knows, with its `nth` and `order`."""
+    """A participant's latest public result of one kind. `nth` and `order` are those of the check that gave it."""
 
     nth: int
     band: Band
@@ -38,9 +109,10 @@ class Attempt(Message):
 
 
 class Member(AdndSheet, kw_only=True):
-    """A participant, of whom `down` are down. `called` counts their checks, `earlier` ones before they joined.
+    """A participant. `down` counts their casualties, and `verdicts` has their latest public result of each kind.
 
-    A group has its `scene`, the times that it has `reached` each morale break point, and `attempts` to intimidate it.
+    `called` counts their checks of each kind, and `earlier` is what that count was when they last joined. A group has
+    its `scene`, the times that it has `reached` each morale break point, and the `attempts` to intimidate it.
     """
 
     present: bool = True
@@ -76,7 +148,7 @@ class Member(AdndSheet, kw_only=True):
 
 
 class Meeting(Message):
-    """A character's first approach to an individual, its check, and that check's band once the table knows it."""
+    """A character's first approach to an individual. `band` is the result of its `check`, once that is public."""
 
     character: str
     group: str
@@ -103,7 +175,7 @@ class AdndOutcome(Outcome, tag="adnd"):
 
 
 class Encounter(State, View, tag="adnd"):
-    """`due` checks wait to be rolled, and `checks` are the latest of the `rolled` that were."""
+    """An encounter. `due` checks wait to be rolled. `checks` are the most recent results, and `rolled` counts all."""
 
     participants: tuple[Member, ...] = ()
     leader: str | None = None
@@ -135,6 +207,22 @@ class Encounter(State, View, tag="adnd"):
             raise Refused("not_standing", f"That cannot be done with {member.name} down.")
         return member
 
+    def require_under_way(self) -> "Encounter":
+        if self.ending:
+            raise over("encounter")
+        return self
+
+    def title(self, check: Check) -> str:
+        """What people call a check. Its id is for programs."""
+        name = self.member(check.participant).name
+        whose = f"{check.individual} of {name}" if check.individual else name
+        why = f" ({listed(point.words for point in check.break_points)})" if check.break_points else ""
+        return f"{check.kind.label} check {check.nth} of {whose}{why}"
+
+    def shows(self, check: Check) -> bool:
+        """Whether the board has a slip for this check."""
+        return any(each.id == check.id for each in (*self.due[:DUE_SHOWN], *self.checks[-CHECKS_SHOWN:]))
+
     def all_here(self, *roles: Role) -> list[Member]:
         return [each for each in self.participants if each.present and (not roles or each.role in roles)]
 
@@ -151,3 +239,15 @@ def standing(state: Encounter) -> Standing:
         return Standing(state.participants, [], False, AdndOutcome(state.ending, groups), True)
     rollers = list(dict.fromkeys(check.roller for check in state.due if check.roller))
     return Standing(state.participants, rollers, not rollers or any(not c.roller for c in state.due), None, False)
+
+
+def view(state: Encounter, viewer: Viewer) -> Encounter:
+    if viewer.gm:
+        return state
+    knows_factors = viewer.sees(state.secrecy.loyalty.audience)
+    return replace(
+        state,
+        participants=state.participants if knows_factors else tuple(map(Member.public, state.participants)),
+        due=tuple(map(Check.public, state.due)),
+        checks=tuple(map(Check.public, state.checks)),
+    )

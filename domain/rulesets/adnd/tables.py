@@ -1,4 +1,4 @@
-"""The Social Check Table, the Charisma bonuses, and the three lists of break points."""
+"""The Social Check Table, the Charisma bonuses, and the lists of break points and of modifiers."""
 
 from bisect import bisect_right
 from enum import auto
@@ -6,9 +6,11 @@ from typing import Annotated, Final
 
 from msgspec import Meta
 
+from domain.dice import Sum
 from domain.messages import Message
 from domain.text import Choice
 
+D20: Final = Sum(1, 20)
 BASE: Final = 10
 SUCCESS: Final = 20
 NATURALS: Final = {20: 5, 1: -5}
@@ -82,6 +84,13 @@ class Tables(Message):
     def band(self, kind: Kind, total: int) -> Band:
         return BANDS[kind][bisect_right(self.column(kind), total)]
 
+    def totals(self, kind: Kind, band: Band) -> str:
+        """The totals that give a band, such as "12 to 15"."""
+        column, at = self.column(kind), BANDS[kind].index(band)
+        if at == len(column):
+            return f"{column[-1]} or more"
+        return f"{column[at - 1]} to {column[at] - 1}" if at else f"{column[0] - 1} or less"
+
     def succeeds(self, kind: Kind, band: Band) -> bool:
         return BANDS[kind].index(band) >= bisect_right(self.column(kind), SUCCESS)
 
@@ -153,3 +162,77 @@ CALLED_BY_THE_GM: Final = {
     Kind.LOYALTY: (*tuple(BreakPoint)[18:], BreakPoint.DRAMATIC),
 }
 """The other break points follow from the course of the encounter."""
+
+SCENE: Final = {"invaders": -4, "language_barrier": -2, "visitors_expected": +3, "civilized_region": +2, "weak": -2}
+
+
+class Status(Phrase):
+    """What an ally is to the leader."""
+
+    CASUAL_ALLY = auto()
+    CAPTURED_AND_COERCED = auto()
+    SLAVE = auto()
+    HENCHMAN = auto()
+    LONG_TERM_HIRELING = auto()
+    OCCASIONAL_HELP = auto()
+
+
+class Association(Phrase):
+    """How long an ally has been with the party."""
+
+    UNDER_A_MONTH = auto()
+    UP_TO_A_YEAR = auto()
+    UP_TO_FIVE_YEARS = auto()
+    OVER_FIVE_YEARS = auto()
+
+
+class Level(Phrase):
+    """An ally's experience. The first three are all of level 0."""
+
+    UNTRAINED = auto()
+    ZERO = auto()
+    VETERAN = auto()
+    FIRST = auto()
+    SECOND_OR_HIGHER = auto()
+
+
+class Pay(Phrase):
+    """What an ally is paid."""
+
+    UNPAID = auto()
+    LOW_AND_INCONSTANT = auto()
+    PARTIAL_SHARE = auto()
+    EQUAL_SHARE = auto()
+
+
+STATUS: Final = dict(zip(Status, (-2, -3, -6, +1, 0, -1), strict=True))
+ASSOCIATION: Final = dict(zip(Association, (-1, 0, +2, +5), strict=True))
+LEVEL: Final = dict(zip(Level, (-4, -2, 0, +1, +4), strict=True))
+PAY: Final = dict(zip(Pay, (-4, -2, 0, +2), strict=True))
+THREATS: Final = (0, 2, 3, 4, 5, 6)
+PERFORMANCE_BONUSES: Final = +2
+GOOD_LEADER: Final = +2
+LAWFUL_LEADER: Final = +2
+ALIGNMENT_STEP: Final = -1
+
+
+class Alignment(Phrase):
+    """One of the nine alignments, or `unknown`, which moves no check."""
+
+    LAWFUL_GOOD = auto()
+    NEUTRAL_GOOD = auto()
+    CHAOTIC_GOOD = auto()
+    LAWFUL_NEUTRAL = auto()
+    NEUTRAL = auto()
+    CHAOTIC_NEUTRAL = auto()
+    LAWFUL_EVIL = auto()
+    NEUTRAL_EVIL = auto()
+    CHAOTIC_EVIL = auto()
+    UNKNOWN = auto()
+
+    def steps_to(self, other: "Alignment") -> int:
+        """Ruling: steps are counted along both axes, and none is diagonal."""
+        if Alignment.UNKNOWN in (self, other):
+            return 0
+        (row, column), (other_row, other_column) = (divmod(list(Alignment).index(each), 3) for each in (self, other))
+        return abs(row - other_row) + abs(column - other_column)
