@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, TypedDict, Unpack
 
 from domain.messages import Message
-from domain.text import counted
+from domain.text import counted, isolated
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -172,7 +172,7 @@ def as_text(prompt: str, areas: Iterable[Area]) -> str:
     lines = [prompt]
     for area in areas:
         lines += ["", area.label, *map(_line, area.pieces)]
-    return "\n".join(lines)
+    return isolated("\n".join(lines))
 
 
 def _line(piece: Piece) -> str:

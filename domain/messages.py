@@ -57,6 +57,10 @@ class Event(Message, kw_only=True, tag_field="type"):
         """The game's state after this event. Each event of a game must define it, or be a `Notice`."""
         return state
 
+    def opens(self, secret: "Event") -> bool:
+        """Whether this public event tells the table what that earlier, secret one held. Amendments keep the others."""
+        return False
+
 
 class Notice(Event):
     """An event of a game that tells the table something, and changes nothing."""

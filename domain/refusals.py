@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from domain.messages import Message, Sheet
+from domain.text import is_blank
 
 
 class Needs(Message):
@@ -15,11 +16,13 @@ class Needs(Message):
 
 
 class Refused(Exception):
-    """The rules do not allow it."""
+    """The rules do not allow it. `field` is the path of the part of the request at fault, and `at` a place in it."""
 
-    def __init__(self, code: str, why: str, needs: Needs | None = None) -> None:
+    def __init__(
+        self, code: str, why: str, needs: Needs | None = None, field: str | None = None, at: int | None = None
+    ) -> None:
         super().__init__(why)
-        self.code, self.why, self.needs = code, why, needs
+        self.code, self.why, self.needs, self.field, self.at = code, why, needs, field, at
 
 
 class Forbidden(Refused):
@@ -43,7 +46,7 @@ def require_distinct(ids: Iterable[str], what: str = "participants") -> None:
 
 
 def require_words(text: str, what: str) -> str:
-    if not text.strip():
+    if is_blank(text):
         raise Refused("blank_text", f"Put {what} into words.")
     return text.strip()
 

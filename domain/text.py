@@ -1,9 +1,12 @@
-"""The kinds of text that people type, with their limits."""
+"""The kinds of text that people type, with their limits, and the phrases that the log is written in."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Annotated, Self
+from itertools import count, groupby
+from typing import Annotated, Final, Self
 
 from msgspec import Meta
 
@@ -11,18 +14,76 @@ from msgspec import Meta
 _END = r"$(?!\n)"
 _ID = rf"^[^\x00-\x20\x7f/.][^\x00-\x1f\x7f/]*{_END}"
 _ONE_LINE = rf"^ *[^\x00-\x20\x7f][^\x00-\x1f\x7f]*{_END}"
+_NAME = r"^[ \t\r\n]*[^\x00-\x20\x7f][^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$"
 _LINES = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$"
 PATTERNS_IN_WORDS = {
     _ID: "an id with no slash or control character, and no space or dot at its start",
     _ONE_LINE: "one line that is not blank and has no control character",
+    _NAME: "a name that is not blank and has no control character",
     _LINES: "text with no control character but tabs and line breaks",
 }
 
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
-Name = Annotated[str, Meta(min_length=1, max_length=120, pattern=_ONE_LINE)]
+Name = Annotated[str, Meta(min_length=1, max_length=120, pattern=_NAME)]
+"""It may arrive with tabs and line breaks, as from a spreadsheet. `tidy` makes it one line."""
 Ref = Annotated[str, Meta(min_length=1, max_length=200, pattern=_ONE_LINE)]
 Words = Annotated[str, Meta(max_length=2000, pattern=_LINES)]
 Terms = Annotated[str, Meta(min_length=1, max_length=2000, pattern=_LINES)]
+
+KEYBOARD: Final = (
+    {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212\u30fc\ufe63\u2796"), ord("-"))
+    | dict.fromkeys(map(ord, "\ufe62\u2795"), ord("+"))
+    | dict.fromkeys(map(ord, "\u00d7\u2715\u2716\u2217\u22c5"), ord("*"))
+    | dict.fromkeys(map(ord, "\u00f7\u2215\u2044\u2797"), ord("/"))
+    | {0x066A: ord("%")}
+)
+"""For `str.translate`: the signs that phones, word processors and other keyboards make, each as its ASCII twin."""
+
+_DRAWN_AS_NOTHING: Final = "\u115f\u1160\u2800\u3164\uffa0"
+# Zero-width spaces, soft hyphens and the controls of direction. The joiners stay, for scripts and emoji need them.
+_STRAY: Final = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+
+
+def is_blank(text: str) -> bool:
+    """Whether a reader would see nothing."""
+    return all(unicodedata.category(each)[0] in "CMZ" or each in _DRAWN_AS_NOTHING for each in text)
+
+
+def tidy(name: str) -> str:
+    """One line, with single spaces, composed accents and no stray invisible character."""
+    return " ".join(_STRAY.sub("", unicodedata.normalize("NFC", name)).split())[:120]
+
+
+def whole_number(text: str) -> int | None:
+    """A typed number, in any script's digits and with any kind of sign, or None if it is not one."""
+    found = re.fullmatch(r"([+-]?) ?(\d{1,12})", tidy(text).translate(KEYBOARD))
+    return int(found[1] + found[2]) if found else None
+
+
+def numbered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """Names that a reader can tell apart: three Goblins are Goblin 1, 2 and 3, and one who joins them is Goblin 4."""
+    used, times = {name.casefold() for name in taken}, Counter(name.casefold() for name in names)
+    clashing = {name for name, n in times.items() if n > 1 or name in used or f"{name} 1" in used}
+    first = {name: 1 + (name in used) for name in clashing}
+    used |= times.keys()
+
+    def distinct(name: str) -> str:
+        candidates = (f"{name[:115]} {nth}" for nth in count(first[name.casefold()]))
+        free = next(each for each in candidates if each.casefold() not in used)
+        used.add(free.casefold())
+        return free
+
+    return [distinct(name) if name.casefold() in clashing else name for name in names]
+
+
+def isolated(line: str) -> str:
+    """Sets each right-to-left name apart, so that the numbers and signs after it stay where English has them."""
+    if line.isascii():
+        return line
+    runs = groupby(line, lambda each: unicodedata.bidirectional(each) in ("R", "AL") or "\u0591" <= each <= "\u06ff")
+    marked = "".join(f"\u2067{''.join(run)}\u2069" if rtl else "".join(run) for rtl, run in runs)
+    return re.sub("\u2069([ '\u200c\u200d-]+)\u2067", r"\1", marked)
 
 
 def plain(name: str) -> str:

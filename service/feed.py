@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Final, NamedTuple
 
 import structlog
 from psycopg import OperationalError
 
+from domain.engine.conflict import Conflict
 from domain.engine.log import Entry
 from domain.refusals import Missing
 from projections.strikes import Strike
@@ -28,7 +29,8 @@ class Posted(NamedTuple):
 
     position: int
     entry: Entry
-    seating: Mapping[str, str]
+    conflict: Conflict
+    """As of this entry, or later."""
     strike: Strike | None
 
 
@@ -46,7 +48,7 @@ class Channel:
         fresh = [post for post in posts if post.position > self.position]
         if not fresh or fresh[0].position != self.position + 1:
             return
-        if any(post.entry.header.kind not in ("play", "dispute") for post in fresh):
+        if any(post.entry.header.kind in ("seating", "undo", "amendment") for post in fresh):
             # Who may see the earlier entries has changed, or whether they are undone.
             self.recent.clear()
         self.recent.extend(fresh)
@@ -79,9 +81,9 @@ class Feed:
         self._channels: dict[str, Channel] = {}
         self.closed = False
 
-    def publish(self, table: str, position: int, entries: Sequence[Entry], seating: Mapping[str, str]) -> None:
+    def publish(self, table: str, position: int, entries: Sequence[Entry], conflict: Conflict) -> None:
         if channel := self._channels.get(table):
-            channel.add([Posted(each, entry, seating, None) for each, entry in enumerate(entries, position + 1)])
+            channel.add([Posted(each, entry, conflict, None) for each, entry in enumerate(entries, position + 1)])
 
     def seats_changed(self, table: str) -> None:
         if channel := self._channels.get(table):
@@ -125,7 +127,7 @@ class Feed:
             conflict = summary.conflict
             own = [each for each in placed if each.entry.header.conflict == conflict.id]
             struck = await self._log.struck(table, [each.entry for each in own], conflict.version)
-            posts += [Posted(*each, conflict.seating, struck.get(each.entry.header.version)) for each in own]
+            posts += [Posted(*each, conflict, struck.get(each.entry.header.version)) for each in own]
         return sorted(posts, key=lambda post: post.position)
 
     async def poll_forever(self) -> None:

@@ -42,10 +42,11 @@ class Referee:
         decide: Callable[[Transaction], Awaitable[None]],
     ) -> Receipt:
         """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
+        key = once.key if once else None
         async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
             summary = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
             while True:
-                transaction, refusal = Transaction(summary.conflict, sender, datetime.now(UTC), DICE), None
+                transaction, refusal = Transaction(summary.conflict, sender, datetime.now(UTC), DICE, key), None
                 try:
                     await decide(transaction)
                 except Refused as refused:
@@ -84,7 +85,7 @@ class Referee:
             return None
         receipt = Receipt([each.entry for each in transaction.written], transaction.conflict)
         self._summaries.cache[table, transaction.conflict.id] = projected.summary
-        self._feed.publish(table, position, receipt.entries, transaction.conflict.seating)
+        self._feed.publish(table, position, receipt.entries, transaction.conflict)
         return receipt
 
     async def _answered(self, table: str, once: Once | None) -> Receipt | None:

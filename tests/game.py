@@ -8,7 +8,7 @@ from random import Random
 import msgspec
 import pytest
 
-from domain.engine import amend, play, seating, undo
+from domain.engine import amend, moves, play, seating, undo
 from domain.engine.commands import Amend, Undo
 from domain.engine.history import History
 from domain.engine.odds import odds
@@ -131,7 +131,15 @@ class Game:
         return found
 
     def moves(self, seat=GM):
-        return play.moves(self.conflict, self.viewer(seat))
+        return moves.legal(self.conflict, self.viewer(seat))
+
+    def offered(self, seat=GM):
+        """The moves as the API lists them."""
+        viewer = self.viewer(seat)
+        return moves.offered(self.conflict, viewer, self.conflict.ruleset.view(self.state, viewer))
+
+    def command_of(self, id, seat=GM, values=None, whole=True):
+        return moves.command_of(self.conflict, self.viewer(seat), id, values or {}, whole)
 
     def log(self, seat=GM, after=0):
         """Each entry's events, as this seat sees them."""

@@ -12,6 +12,13 @@ class Open(Command, tag="open"):
     setup: AnySetup
 
 
+class Relabel(Command, tag="relabel"):
+    """Rename the conflict, archive it or bring it back."""
+
+    title: str
+    archived: bool
+
+
 class Assign(Command, tag="assign"):
     """Give a participant to a seat, or with none to the GM."""
 
@@ -65,4 +72,4 @@ class Dismiss(Command, tag="dismiss"):
     reason: str = ""
 
 
-TableCommand = Open | Assign | Release | Reissue | Undo | Amend | Dispute | Dismiss
+TableCommand = Open | Relabel | Assign | Release | Reissue | Undo | Amend | Dispute | Dismiss

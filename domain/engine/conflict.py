@@ -7,7 +7,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from domain.engine.chain import GENESIS
-from domain.engine.events import Disputed, Opened, Seated, Settled
+from domain.engine.events import Disputed, Opened, Relabelled, Seated, Settled
 from domain.engine.log import Entry, Header
 from domain.engine.unions import AnyState
 from domain.messages import EVERYONE, Event, Message, Secret, State, Viewer
@@ -40,11 +40,17 @@ class Conflict(Message):
     ref: str | None
     follows: str | None
     opened_at: datetime
+    turn_began: datetime
+    archived: bool = False
     version: int = 0
     head: str = GENESIS
     last_play: int = 0
     moved: int = 0
     """The last version that changed the game, as seating and disputes do not."""
+    turn: int = 0
+    """The last version that withdrew every move on offer: a rewind, or a play with a public event that `ends_turn`."""
+    played_this_turn: dict[str, int] = {}
+    """Each seat's last play since then, which withdrew that seat's own moves."""
     seating: dict[str, str] = {}
     disputes: tuple[OpenDispute, ...] = ()
     confidants: tuple[str, ...] = ()
@@ -52,7 +58,7 @@ class Conflict(Message):
 
     @classmethod
     def blank(cls, id: str, opened: Opened, at: datetime) -> "Conflict":
-        return cls(id, RULESETS[opened.ruleset].blank, opened.title, opened.ref, opened.follows, at)
+        return cls(id, RULESETS[opened.ruleset].blank, opened.title, opened.ref, opened.follows, at, at)
 
     @property
     def ruleset(self) -> Ruleset[Any]:
@@ -76,16 +82,24 @@ class Conflict(Message):
     def after(self, entry: Entry, game: State | None = None) -> "Conflict":
         """Fold one entry in. Whoever has just decided it already holds the `game` that it leads to."""
         header, conflict = entry.header, self
+        is_play, new_turn = header.kind == "play", header.goes_back
+        moved = is_play or new_turn
         for event in entry.events:
             if type(event) in _TABLE_EVENTS or event.audience != EVERYONE:
                 conflict = conflict._noting(event, header)
+            elif event.ends_turn:
+                new_turn = True
+        played = self.played_this_turn
         return replace(
             conflict,
             game=self._evolved(entry) if game is None else game,
             version=header.version,
             head=entry.hash,
-            last_play=header.version if header.kind == "play" else self.last_play,
-            moved=self.moved if header.kind in ("seating", "dispute") else header.version,
+            last_play=header.version if is_play else self.last_play,
+            moved=header.version if moved else self.moved,
+            turn=header.version if new_turn else self.turn,
+            turn_began=header.at if new_turn else self.turn_began,
+            played_this_turn={} if new_turn else played | {header.seat or "": header.version} if is_play else played,
         )
 
     def _evolved(self, entry: Entry) -> State:
@@ -96,6 +110,8 @@ class Conflict(Message):
 
     def _noting(self, event: Event, header: Header) -> "Conflict":
         match event:
+            case Relabelled(title, archived):
+                return replace(self, title=title, archived=archived)
             case Seated(participant, seat):
                 seating = self.seating | {participant: seat}
                 return replace(self, seating={who: seat for who, seat in seating.items() if seat})
@@ -110,7 +126,7 @@ class Conflict(Message):
         return self
 
 
-_TABLE_EVENTS: Final = {Seated, Disputed, Settled}
+_TABLE_EVENTS: Final = {Relabelled, Seated, Disputed, Settled}
 _RULESET_OF: Final = {type(game.blank): game for game in RULESETS.values()}
 
 
@@ -121,7 +137,7 @@ def before_opening(first: Entry) -> Conflict:
 
 def replay(start: Conflict, entries: Sequence[Entry]) -> Iterator[Conflict]:
     """The conflict after each entry. None of them may go back to before `start`."""
-    revisited = {entry.header.base for entry in entries if entry.header.base != entry.header.version - 1}
+    revisited = {entry.header.base for entry in entries if entry.header.goes_back}
     conflict, earlier = start, {start.version: start}
     for entry in entries:
         if entry.header.base != conflict.version:

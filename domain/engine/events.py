@@ -8,7 +8,13 @@ from domain.messages import Event, declared_in
 from domain.rulesets import RULESETS
 
 
-class Requested(Event, tag="requested"):
+class CoreEvent(Event):
+    """An event of the engine's own, which leaves the game's state alone."""
+
+    ends_turn = False
+
+
+class Requested(CoreEvent, tag="requested"):
     """The command that made this entry. It is always an entry's first event.
 
     A play's `origin` is the version at which it was first made, which it keeps through amendments.
@@ -18,13 +24,13 @@ class Requested(Event, tag="requested"):
     origin: int = 0
 
 
-class Said(Event, tag="said"):
+class Said(CoreEvent, tag="said"):
     """Words spoken aloud with a command."""
 
     words: str
 
 
-class Opened(Event, tag="opened"):
+class Opened(CoreEvent, tag="opened"):
     """The conflict began."""
 
     title: str
@@ -33,20 +39,27 @@ class Opened(Event, tag="opened"):
     follows: str | None
 
 
-class Seated(Event, tag="seated"):
+class Relabelled(CoreEvent, tag="relabelled"):
+    """The GM renamed the conflict, archived it or brought it back."""
+
+    title: str
+    archived: bool
+
+
+class Seated(CoreEvent, tag="seated"):
     """A participant passed to a seat, or with none to the GM."""
 
     participant: str
     seat: str | None
 
 
-class Reissued(Event, tag="reissued"):
+class Reissued(CoreEvent, tag="reissued"):
     """A seat was given a new token, so whoever issued it could have seen that seat's secrets."""
 
     seat: str
 
 
-class Rolled(Event, tag="rolled"):
+class Rolled(CoreEvent, tag="rolled"):
     """Dice were rolled: `count` at first, then any that rolled again. `kept` faces are from an amended roll.
 
     `counted` has the indexes of the faces that count, and `target` the number that each die had to reach, if any.
@@ -65,7 +78,7 @@ class Rolled(Event, tag="rolled"):
     counted: tuple[int, ...] | None = None
 
 
-class Drawn(Event, tag="drawn"):
+class Drawn(CoreEvent, tag="drawn"):
     """Cards were taken at random from a pile."""
 
     name: str
@@ -74,7 +87,7 @@ class Drawn(Event, tag="drawn"):
     cards: tuple[str, ...]
 
 
-class Rewound(Event):
+class Rewound(CoreEvent):
     """The game returned to version `to`, which `strikes` some entries and `restores` others."""
 
     to: int
@@ -95,7 +108,7 @@ class Amended(Rewound, tag="amended"):
     dropped: tuple[int, ...]
 
 
-class Dropped(Event, tag="dropped"):
+class Dropped(CoreEvent, tag="dropped"):
     """Why an amendment could not keep entry `version`, nor therefore any after it."""
 
     version: int
@@ -103,7 +116,7 @@ class Dropped(Event, tag="dropped"):
     reason: str
 
 
-class Disputed(Event, tag="disputed"):
+class Disputed(CoreEvent, tag="disputed"):
     """A seat flagged entry `version`. The dispute's id is the version of the entry that holds this event."""
 
     version: int
@@ -111,17 +124,14 @@ class Disputed(Event, tag="disputed"):
     roll: str | None
 
 
-class Settled(Event, tag="settled"):
+class Settled(CoreEvent, tag="settled"):
     """The GM closed a dispute."""
 
     dispute: int
     ruling: Literal["stands", "undone", "amended"]
 
 
-_DECLARED = declared_in(__name__, Event)
-CORE_EVENTS = frozenset(_DECLARED)
-
 if TYPE_CHECKING:
     AnyEvent = Event
 else:
-    AnyEvent = union([*_DECLARED, *(kind for game in RULESETS.values() for kind in game.events)])
+    AnyEvent = union([*declared_in(__name__, Event), *(kind for game in RULESETS.values() for kind in game.events)])

@@ -7,7 +7,7 @@ from domain.engine.commands import Open
 from domain.engine.events import Requested, Rewound
 from domain.messages import Command, Event, Message, Setup
 
-Kind = Literal["play", "undo", "amendment", "seating", "dispute"]
+Kind = Literal["play", "undo", "amendment", "seating", "dispute", "label"]
 
 
 class Header(Message):
@@ -23,11 +23,18 @@ class Header(Message):
     amends: int | None
     repeats: int | None
 
+    @property
+    def goes_back(self) -> bool:
+        """Whether it returns the game to an earlier state."""
+        return self.base != self.version - 1
+
 
 class Entry(Message):
     header: Header
     events: tuple[Event, ...]
     hash: str
+    key: str | None = None
+    """The idempotency key that its request came with. It is not hashed."""
 
     @property
     def request(self) -> Requested:

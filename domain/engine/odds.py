@@ -54,6 +54,10 @@ def odds(conflict: Conflict, viewer: Viewer, command: Command) -> Odds:
     return weigh(trials, viewer.gm)
 
 
+def has_odds(ruleset: Ruleset[S], view: View, command: Command) -> bool:
+    return any(True for _ in trials_of(ruleset, view, command))
+
+
 def trials_of(ruleset: Ruleset[S], view: View, command: Command) -> Iterable[Trial[S]]:
     trials = ruleset.odds.get(type(command))
     return trials(view, command) if trials else ()

@@ -8,10 +8,9 @@ from domain.engine.dice_source import Call, Chance, DiceSource
 from domain.engine.events import Opened, Said
 from domain.engine.seating import seated
 from domain.engine.transaction import Sender, Transaction
-from domain.engine.turn import judge, may_send, require_gm
-from domain.messages import EVERYONE, Act, Command, Setup, Viewer, tag_of
+from domain.engine.turn import judge, require_gm
+from domain.messages import EVERYONE, Act, Command, Setup, Sheet, Viewer, tag_of
 from domain.refusals import Forbidden
-from domain.ruleset import Move
 
 
 def open_conflict(
@@ -55,13 +54,16 @@ def play(
     if say.strip():
         speaker = conflict.name_of(command.actor) if isinstance(command, Act) else transaction.sender.name
         events.insert(1, Said(say, text=f"{speaker} says: “{say.strip()}”", audience=EVERYONE))
-    if seats:
-        events += seated(conflict.ruleset.standing(turn.state).cast, seats)
+    if seats or type(command) is conflict.ruleset.campaign.join:
+        cast = conflict.ruleset.standing(turn.state).cast
+        events += seated(cast, {**_left_seated(conflict, cast), **(seats or {})})
     transaction.write("play", events, turn.state)
 
 
-def moves(conflict: Conflict, viewer: Viewer) -> list[Move]:
-    return [move for move in conflict.ruleset.moves(conflict.game, viewer) if may_send(viewer, move.command)]
+def _left_seated(before: Conflict, cast: Sequence[Sheet]) -> dict[str, Sender | None]:
+    """A newcomer must not inherit the seat of someone with the same id whom an undo or an amendment removed."""
+    known = {each.id for each in before.standing.cast}
+    return {each.id: None for each in cast if each.id in before.seating and each.id not in known}
 
 
 def require_may_send(conflict: Conflict, viewer: Viewer, command: Command) -> None:

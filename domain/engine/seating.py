@@ -1,13 +1,16 @@
-"""Who plays whom. Every change is public, and none is rewound."""
+"""Who plays whom, and what the conflict is called. Every change is public, and none is rewound."""
 
 from collections.abc import Mapping, Sequence
 
-from domain.engine.commands import Assign, Reissue, Release
-from domain.engine.events import Reissued, Seated
+from msgspec.structs import astuple
+
+from domain.engine.commands import Assign, Reissue, Relabel, Release
+from domain.engine.events import Reissued, Relabelled, Seated
 from domain.engine.transaction import Sender, Transaction
 from domain.engine.turn import require_gm
 from domain.messages import EVERYONE, Sheet
 from domain.refusals import Missing, Refused
+from domain.text import listed
 
 
 def seated(cast: Sequence[Sheet], seats: Mapping[str, Sender | None], refusal: type[Refused] = Refused) -> list[Seated]:
@@ -44,3 +47,16 @@ def release(transaction: Transaction, seat: str) -> None:
 def announce_reissue(transaction: Transaction, seat: str, name: str) -> None:
     text = f"{transaction.sender.name} issued a new token for the seat of {name}."
     transaction.note("seating", Reissue(seat), "re-issue", [Reissued(seat, text=text, audience=EVERYONE)])
+
+
+def relabel(transaction: Transaction, title: str | None, archived: bool | None) -> None:
+    """None leaves either as it is. If nothing changes, nothing is written."""
+    require_gm(transaction.viewer.gm, "rename or archive a conflict")
+    conflict = transaction.conflict
+    command = Relabel(title or conflict.title, conflict.archived if archived is None else archived)
+    deeds = [f"renames the conflict “{command.title}”"] if command.title != conflict.title else []
+    if command.archived != conflict.archived:
+        deeds.append("archives the conflict" if command.archived else "brings the conflict back from the archive")
+    if deeds:
+        text = f"{transaction.sender.name} {listed(deeds)}."
+        transaction.note("label", command, "relabel", [Relabelled(*astuple(command), text=text, audience=EVERYONE)])

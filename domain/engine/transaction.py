@@ -39,8 +39,10 @@ class Written(NamedTuple):
 class Transaction:
     """Holds the conflict as the request leaves it, and the entries to append. A refusal discards it."""
 
-    def __init__(self, conflict: Conflict, sender: Sender, at: datetime, chance: Chance) -> None:
-        self.conflict, self.sender, self.at, self.chance = conflict, sender, at, chance
+    def __init__(
+        self, conflict: Conflict, sender: Sender, at: datetime, chance: Chance, key: str | None = None
+    ) -> None:
+        self.conflict, self.sender, self.at, self.chance, self._key = conflict, sender, at, chance, key
         self.written: list[Written] = []
 
     @property
@@ -69,8 +71,8 @@ class Transaction:
         repeats: Header | None = None,
     ) -> None:
         conflict = self.conflict.rewound_to(back_to) if back_to else self.conflict
-        # A seat must stay free to leave, or to get a new token.
-        if conflict.version >= MAX_ENTRIES and kind != "seating":
+        # A seat must stay free to leave or to get a new token, and the GM to archive.
+        if conflict.version >= MAX_ENTRIES and kind not in ("seating", "label"):
             raise Refused("conflict_full", f"A conflict holds {MAX_ENTRIES:,} entries; open one that follows it.")
         by = (repeats.seat, repeats.seat_name) if repeats else (self.sender.seat, self.sender.name)
         base = (back_to or conflict).version
@@ -78,7 +80,8 @@ class Transaction:
             conflict.id, conflict.version + 1, base, kind, self.at, *by, amends, repeats.version if repeats else None
         )
         records = [Record(canonical(event), self._salt(event)) for event in events]
-        entry = Entry(header, tuple(events), entry_hash(conflict.head, header, [record.link for record in records]))
+        hash = entry_hash(conflict.head, header, [record.link for record in records])
+        entry = Entry(header, tuple(events), hash, None if self.written else self._key)
         self.conflict = conflict.after(entry, game)
         self.written.append(Written(entry, records, self.conflict))
 

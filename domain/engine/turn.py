@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Generic
 
+from msgspec.structs import replace
+
+from domain.cast import find
 from domain.dice import Dice, Reading
 from domain.engine.commands import Open
 from domain.engine.dice_source import Call, DiceSource
@@ -10,6 +13,7 @@ from domain.engine.events import Drawn, Requested, Rolled
 from domain.messages import Act, Audience, Command, Event, Setup, Sheet, Viewer, tag_of
 from domain.refusals import Forbidden, Refused
 from domain.ruleset import Ruleset, S
+from domain.text import numbered
 
 
 class LiveTurn(Generic[S]):
@@ -58,7 +62,7 @@ def judge(
     ruleset: Ruleset[S], state: S, command: Command | Setup, dice_source: DiceSource, gm: bool, origin: int
 ) -> LiveTurn[S]:
     """Run a command's rule. The turn holds the events, the request first, and the state that they lead to."""
-    turn = LiveTurn(state, dice_source, gm, origin)
+    turn, command = LiveTurn(state, dice_source, gm, origin), _with_distinct_names(ruleset, state, command)
     rule_for(ruleset, command)(turn, command)
     ruleset.carry_on(turn)
     dice_source.require_empty()
@@ -66,6 +70,18 @@ def judge(
     text = _request_line(ruleset, turn.state, recorded)
     turn.events.insert(0, Requested(recorded, origin, text=text, audience=ruleset.audience(state, command)))
     return turn
+
+
+def _with_distinct_names(ruleset: Ruleset[S], state: S, command: Any) -> Any:
+    if isinstance(command, Setup) and (sheets := getattr(command, "participants", ())):
+        named = zip(sheets, numbered([each.name for each in sheets]), strict=True)
+        return replace(command, participants=tuple(replace(each, name=name) for each, name in named))
+    if ruleset.campaign.join is type(command) and (sheet := getattr(command, "participant", None)):
+        cast = ruleset.standing(state).cast
+        if not find(cast, sheet.id):
+            (name,) = numbered([sheet.name], [each.name for each in cast])
+            return replace(command, participant=replace(sheet, name=name))
+    return command
 
 
 def rule_for(ruleset: Ruleset[Any], command: Command | Setup) -> Any:

@@ -50,8 +50,8 @@ def undo(transaction: Transaction, command: Undo, history: History) -> None:
 
 def _require_in_force(history: History, version: int, in_force: Sequence[int]) -> None:
     kind = history.entry(version).header.kind
-    if kind in ("seating", "dispute"):
-        raise Refused("not_a_play", f"Entry {version} is about {kind}, which is never rewound.")
+    if kind in ("seating", "dispute", "label"):
+        raise Refused("not_a_play", f"Entry {version} is about seating, a dispute or the title: none is rewound.")
     if kind == "play" and version not in in_force:
         raise Refused("already_undone", superseded(history, version) or f"Entry {version} has already been undone.")
 

@@ -10,9 +10,10 @@ from litestar import Request
 
 from domain.engine.conflict import Conflict
 from domain.engine.history import History
-from domain.engine.transaction import Sender, Transaction
+from domain.engine.transaction import Sender, Transaction, require_version
 from domain.messages import Viewer
-from domain.refusals import Refused
+from domain.refusals import Missing, Refused
+from service.api import replies
 from service.moot import Moot
 from service.referee import Receipt
 from service.store.appends import Once
@@ -32,6 +33,7 @@ class Call:
     token_hash: str = ""
     bearer: Bearer | None = None
     as_spectator: bool = False
+    with_board: bool = False
     once: Once | None = None
 
     @property
@@ -53,6 +55,21 @@ class Call:
 
     def viewer(self, seating: Mapping[str, str]) -> Viewer:
         return Viewer() if self.as_spectator else self.sender.viewing(seating)
+
+    def shown(self, conflict: Conflict) -> replies.Conflict:
+        return replies.Conflict.of(conflict, self.viewer(conflict.seating), self.with_board)
+
+    def result(self, receipt: Receipt) -> replies.Result:
+        return replies.Result.of(*receipt, self.viewer(receipt.conflict.seating), self.with_board)
+
+    async def conflict_at(self, version: int | None) -> tuple[Conflict, Viewer]:
+        """The conflict now or at an earlier version, and this seat by today's seating."""
+        conflict = await self.conflict()
+        viewer = self.viewer(conflict.seating)
+        if version is None or version == conflict.version:
+            return conflict, viewer
+        require_version(conflict, version, Missing)
+        return (await self.history(conflict, version, version)).at(version), viewer
 
     async def conflict(self) -> Conflict:
         return (await self.moot.summaries.current(self.table, self.path["id"])).conflict

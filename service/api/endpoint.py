@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha1, sha256
-from typing import Any, Literal, get_type_hints
+from typing import Any, Literal, get_args, get_type_hints
 
 import msgspec
 from litestar import Request
@@ -19,6 +19,7 @@ from domain.refusals import Forbidden
 from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
 from service.api.inputs import body_of, idempotency_key, query_of
+from service.api.replies import Conflict, Result
 from service.moot import Moot
 from service.store.appends import Once
 from service.store.tables import no_such_table
@@ -71,6 +72,19 @@ class Endpoint:
     def takes_as(self) -> bool:
         return self.method == "GET" and "spectator" in self.who
 
+    @property
+    def takes_with(self) -> bool:
+        """Every write that answers with a conflict can add its board, and so can the routes that follow a table."""
+        returned = self.types["return"]
+        gives_conflict = any(
+            issubclass(kind, Conflict | Result) for kind in get_args(returned) or [returned] if isinstance(kind, type)
+        )
+        return self.path.endswith(("{table}/stream", "{table}/log")) or (self.method != "GET" and gives_conflict)
+
+    @cached_property
+    def _switches(self) -> dict[str, str]:
+        return ({"as": "spectator"} if self.takes_as else {}) | ({"with": "board"} if self.takes_with else {})
+
     def handler(self, moot: Moot) -> HTTPRouteHandler:
         async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
             return await self._answer(Call(moot, request, request.scope["path_params"]))
@@ -84,7 +98,8 @@ class Endpoint:
             await self._admit(call, headers.get(b"authorization", b""))
         arguments: dict[str, Any] = {}
         if self.who and (call.request.scope["query_string"] or "query" in self.types):
-            arguments, call.as_spectator = query_of(call.request, self.types.get("query"), self.takes_as)
+            arguments, switched = query_of(call.request, self.types.get("query"), self._switches)
+            call.as_spectator, call.with_board = "as" in switched, "with" in switched
         if "body" in self.types:
             arguments["body"] = await body_of(call.request, self.types["body"])
         if self.idempotent and (key := idempotency_key(headers.get(b"idempotency-key"))):

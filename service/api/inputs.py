@@ -1,6 +1,7 @@
 """Reading a request's body, query and headers. Whatever is wrong with them is named."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Final
 from urllib.parse import parse_qsl
@@ -9,15 +10,20 @@ import msgspec
 from litestar import Request
 from litestar.exceptions import InternalServerException
 
+from domain.engine.typed import complaint, fault_in, tidied
 from domain.messages import Message
-from domain.text import PATTERNS_IN_WORDS
 
-_KEY: Final = re.compile(rb"[\x20-\x7e]{1,255}")
+IDEMPOTENCY_KEY: Final = "^[!-~]([ -~]{0,253}[!-~])?$"
+_is_key = re.compile(IDEMPOTENCY_KEY.encode()).fullmatch
 _decoder = cache(msgspec.json.Decoder)
 
 
 class Malformed(Exception):
-    pass
+    """`field` is the path of the part of the body at fault, and `why` a sentence to show beside it."""
+
+    def __init__(self, detail: str, field: str | None = None, why: str | None = None) -> None:
+        super().__init__(detail)
+        self.field, self.why = field, why
 
 
 class NoQuery(Message):
@@ -26,18 +32,26 @@ class NoQuery(Message):
 
 async def body_of(request: Request[Any, Any, Any], kind: type) -> Any:
     try:
-        return _decoded((await request.body()).decode("utf-8-sig") or "{}", kind)
-    except msgspec.DecodeError as error:
-        raise Malformed(_in_words(error)) from None
+        return decoded((await request.body()).decode("utf-8-sig") or "{}", kind)
     except UnicodeDecodeError:
         raise Malformed("The body is not UTF-8 text.") from None
-    except RecursionError:
-        raise Malformed("The body is nested too deeply.") from None
     except InternalServerException:
         raise Malformed("The client hung up before the end of the body.") from None
 
 
-def _decoded(text: str, kind: type) -> Any:
+def decoded(text: str, kind: Any) -> Any:
+    """JSON from a client as a message, with its names tidied. Raises `Malformed`."""
+    try:
+        return tidied(_with_whole_floats(text, kind))
+    except msgspec.ValidationError as error:
+        raise Malformed(complaint(error), *fault_in(error)) from None
+    except msgspec.DecodeError as error:
+        raise Malformed(str(error)) from None
+    except RecursionError:
+        raise Malformed("The body is nested too deeply.") from None
+
+
+def _with_whole_floats(text: str, kind: type) -> Any:
     """To JSON Schema, and to languages with one kind of number, 5.0 is an integer. To msgspec it is not."""
     try:
         return _decoder(kind).decode(text)
@@ -47,37 +61,33 @@ def _decoded(text: str, kind: type) -> Any:
     return _decoder(kind).decode(msgspec.json.encode(msgspec.json.Decoder(float_hook=_whole).decode(text)))
 
 
-def _in_words(error: msgspec.DecodeError) -> str:
-    why = str(error)
-    for pattern, words in PATTERNS_IN_WORDS.items():
-        why = why.replace(f"`str` matching regex {pattern!r}", words)
-    return why
-
-
 def _whole(number: str) -> int | msgspec.Raw:
     value = float(number)
     return int(value) if value.is_integer() and abs(value) <= 2**64 else msgspec.Raw(number)
 
 
-def query_of(request: Request[Any, Any, Any], kind: type | None, takes_as: bool) -> tuple[dict[str, Any], bool]:
-    """The route's `query` argument, and whether to read as a spectator. A mistyped `as` must not show secrets."""
+def query_of(
+    request: Request[Any, Any, Any], kind: type | None, switches: Mapping[str, str]
+) -> tuple[dict[str, Any], set[str]]:
+    """The route's `query` argument, and the `switches` that are on. A mistyped one must not show secrets."""
     pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise Malformed("In the query: a parameter is given twice.")
-    viewer = fields.pop("as", None) if takes_as else None
-    if viewer not in (None, "spectator"):
-        raise Malformed("In the query: `as` can only be `spectator`.")
+    switched = switches.keys() & fields.keys()
+    for name in switched:
+        if fields.pop(name) != switches[name]:
+            raise Malformed(f"In the query: `{name}` can only be `{switches[name]}`.")
     try:
         query: object = msgspec.convert(fields, kind or NoQuery, strict=False)
     except msgspec.ValidationError as error:
-        raise Malformed(f"In the query: {_in_words(error)}") from None
+        raise Malformed(f"In the query: {complaint(error)}") from None
     if nulls := [name for name in fields if getattr(query, name) is None]:
         raise Malformed(f"In the query: `{nulls[0]}` cannot be null; leave it out instead.")
-    return {"query": query} if kind else {}, viewer is not None
+    return {"query": query} if kind else {}, switched
 
 
 def idempotency_key(header: bytes | None) -> str | None:
-    if header is not None and not _KEY.fullmatch(header):
+    if header is not None and not _is_key(header):
         raise Malformed("An Idempotency-Key is 1 to 255 printable ASCII characters.")
     return header.decode() if header else None

@@ -27,7 +27,11 @@ log = structlog.get_logger()
 
 
 class Problem(Message, omit_defaults=True):
-    """Why a request failed. `code` is stable, and `detail` can be read aloud. After a 4xx, nothing was stored."""
+    """Why a request failed. `code` is stable, and `detail` can be read aloud. After a 4xx, nothing was stored.
+
+    If one part of the body is at fault, `field` is its path, such as `setup.deck.0.approved`, and `why` is a sentence
+    to show beside it. `at` is the index of the character at fault in dice notation.
+    """
 
     type: str
     title: str
@@ -35,14 +39,18 @@ class Problem(Message, omit_defaults=True):
     code: str
     detail: str
     needs: Needs | None = None
+    field: str | None = None
+    why: str | None = None
+    at: int | None = None
 
 
 def problem_for(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     match error:
         case Refused():
-            return _problem(_STATUS[type(error)], error.code, error.why, needs=error.needs)
+            parts: Any = {"needs": error.needs, "field": error.field, "why": error.field and error.why, "at": error.at}
+            return _problem(_STATUS[type(error)], error.code, error.why, **parts)
         case Malformed():
-            return _problem(400, "malformed", str(error))
+            return _problem(400, "malformed", str(error), field=error.field or None, why=error.why)
         case Unauthorized():
             return _problem(401, "unauthorized", str(error), {"www-authenticate": "Bearer"})
         case Throttled():
@@ -63,7 +71,7 @@ def problem_for(request: Request[Any, Any, Any], error: Exception) -> Response[b
 
 
 def _problem(
-    status: int, code: str, detail: str, headers: dict[str, str] | None = None, needs: Needs | None = None
+    status: int, code: str, detail: str, headers: dict[str, str] | None = None, **parts: Any
 ) -> Response[bytes]:
-    problem = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail, needs)
+    problem = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail, **parts)
     return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from msgspec.structs import asdict
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict, astuple
 
+from domain.board import Area, as_text
 from domain.engine import conflict as aggregate
 from domain.engine import log
 from domain.engine.conflict import OpenDispute
 from domain.engine.events import AnyEvent
+from domain.engine.moves import Move, offered
 from domain.engine.unions import AnyOutcome, AnyView
 from domain.engine.visibility import Sealed, seen
-from domain.messages import Event, Message, Viewer
+from domain.messages import Event, Message, View, Viewer
+from domain.ruleset import Standing
 from projections.strikes import Strike
 
 if TYPE_CHECKING:
@@ -30,8 +34,12 @@ class CastMember(Message):
     seat: str | None
 
 
-class Conflict(Message):
-    """A conflict as this seat may see it. `waiting_for` lists the participants who are awaited."""
+class ConflictHeader(Message):
+    """What a conflict is called, who is in it, and where it stands.
+
+    `prompt` says in a sentence who is awaited and for what, or how it ended. `waiting_for` lists the participants who
+    are awaited, and `waiting_since` is when this turn began.
+    """
 
     id: str
     title: str
@@ -42,40 +50,77 @@ class Conflict(Message):
     version: int
     hash: str
     finished: bool
+    archived: bool
     cast: list[CastMember]
+    prompt: str
     waiting_for: Sequence[str]
     waiting_for_gm: bool
+    waiting_since: datetime | None
     disputes: Sequence[OpenDispute]
-    view: AnyView
-    outcome: AnyOutcome | None
+
+
+def _header(conflict: aggregate.Conflict, standing: Standing, view: View) -> ConflictHeader:
+    return ConflictHeader(
+        id=conflict.id,
+        title=conflict.title,
+        ruleset=conflict.ruleset.id,
+        ref=conflict.ref,
+        follows=conflict.follows,
+        opened_at=conflict.opened_at,
+        version=conflict.version,
+        hash=conflict.head,
+        finished=standing.finished,
+        archived=conflict.archived,
+        cast=[CastMember(each.id, each.name, each.ref, conflict.seating.get(each.id)) for each in standing.cast],
+        prompt=conflict.ruleset.prompt(view),
+        waiting_for=standing.waiting_for,
+        waiting_for_gm=standing.waiting_for_gm,
+        waiting_since=conflict.turn_began if standing.waiting_for or standing.waiting_for_gm else None,
+        disputes=conflict.disputes,
+    )
+
+
+class Board(Message):
+    """All that a frontend needs to show a conflict to this seat and let it play, knowing nothing of the game.
+
+    `areas` is the board as data, and `text` is the prompt and the same board as plain text.
+    """
+
+    version: int
+    prompt: str
+    text: str
+    areas: Sequence[Area]
+    moves: Sequence[Move]
+    conflict: ConflictHeader
 
     @classmethod
     def of(cls, conflict: aggregate.Conflict, viewer: Viewer) -> Self:
-        ruleset = conflict.ruleset
-        standing = ruleset.standing(conflict.game)
-        return cls(
-            id=conflict.id,
-            title=conflict.title,
-            ruleset=ruleset.id,
-            ref=conflict.ref,
-            follows=conflict.follows,
-            opened_at=conflict.opened_at,
-            version=conflict.version,
-            hash=conflict.head,
-            finished=standing.finished,
-            cast=[CastMember(each.id, each.name, each.ref, conflict.seating.get(each.id)) for each in standing.cast],
-            waiting_for=standing.waiting_for,
-            waiting_for_gm=standing.waiting_for_gm,
-            disputes=conflict.disputes,
-            view=ruleset.view(conflict.game, viewer),
-            outcome=standing.outcome,
-        )
+        view = conflict.ruleset.view(conflict.game, viewer)
+        header, areas = _header(conflict, conflict.standing, view), list(conflict.ruleset.board(view))
+        text = as_text(header.prompt, areas)
+        return cls(conflict.version, header.prompt, text, areas, offered(conflict, viewer, view), header)
+
+
+class Conflict(ConflictHeader):
+    """A conflict as this seat may see it. `view` and `outcome` have a shape of their own in each game."""
+
+    view: AnyView
+    outcome: AnyOutcome | None
+    board: Board | UnsetType = UNSET
+
+    @classmethod
+    def of(cls, conflict: aggregate.Conflict, viewer: Viewer, with_board: bool = False) -> "Conflict":
+        standing, view = conflict.standing, conflict.ruleset.view(conflict.game, viewer)
+        board = Board.of(conflict, viewer) if with_board else UNSET
+        fields: tuple[Any, ...] = *astuple(_header(conflict, standing, view)), view, standing.outcome, board
+        return Conflict(*fields)
 
 
 class Entry(log.Header):
     """One accepted request, with its place (`cursor`) among all of the table's.
 
-    An entry that an amendment wrote `amends` or `repeats` an earlier one. `undone_by` says who struck it, and why.
+    An entry that an amendment wrote `amends` or `repeats` an earlier one. `undone_by` says who struck it, and why. The
+    seat that sent it is shown its Idempotency-Key as `key`.
     """
 
     cursor: int
@@ -83,6 +128,8 @@ class Entry(log.Header):
     undone: bool
     undone_by: Strike | None
     events: Sequence[SeenEvent]
+    key: str | UnsetType = UNSET
+    board: Board | UnsetType = UNSET
 
     @classmethod
     def of(cls, cursor: int, entry: log.Entry, strike: Strike | None, viewer: Viewer) -> Self:
@@ -93,21 +140,30 @@ class Entry(log.Header):
             undone=strike is not None,
             undone_by=strike,
             events=seen(entry.events, viewer),
+            key=entry.key if entry.key and entry.header.seat == viewer.seat else UNSET,
         )
 
 
-class Result(Message):
+class Result(Message, kw_only=True):
     """What a request did."""
 
     version: int
     events: Sequence[SeenEvent]
     conflict: Conflict
+    board: Board | UnsetType = UNSET
 
     @classmethod
-    def of(cls, entries: Sequence[log.Entry], conflict: aggregate.Conflict, viewer: Viewer) -> "Result":
+    def of(
+        cls, entries: Sequence[log.Entry], conflict: aggregate.Conflict, viewer: Viewer, with_board: bool
+    ) -> "Result":
         """Plays that an amendment only repeats are left out, so that a chat log does not post them again."""
         events = [event for entry in entries if not entry.header.repeats for event in entry.events]
-        return Result(conflict.version, seen(events, viewer), Conflict.of(conflict, viewer))
+        return Result(
+            version=conflict.version,
+            events=seen(events, viewer),
+            conflict=Conflict.of(conflict, viewer),
+            board=Board.of(conflict, viewer) if with_board else UNSET,
+        )
 
 
 class DisputeResult(Result):
@@ -137,7 +193,11 @@ class AmendmentResult(Result):
 
 
 class EntryPage(Message):
-    """Entries in order. `next` is the `after` that gives those beyond them, now or later."""
+    """Entries in order. `next` is the `after` that gives those beyond them, now or later.
+
+    `seats_changed` says that a seat of the table was added, changed or deleted while a long poll for boards waited.
+    """
 
     items: Sequence[Entry]
     next: int
+    seats_changed: bool | UnsetType = UNSET

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from domain.engine.moves import Value
 from domain.engine.transaction import Role
 from domain.engine.unions import AnyCommand, AnySetup
 from domain.messages import MAX_CAST, Message
@@ -14,7 +15,13 @@ Cursor = Annotated[int, Meta(ge=0, le=2**53)]
 Limit = Annotated[int, Meta(ge=1, le=1000, description="The most items to give.")]
 OnlyRuleset = Annotated[Id | None, Meta(description="Only those of the game with this id.")]
 Faces = Annotated[tuple[int, ...], Meta(max_length=2000, description="Physical dice, in the order of the rolls.")]
+MoveId = Annotated[str, Meta(min_length=1, max_length=32)]
+Values = Annotated[dict[str, Value], Meta(max_length=200, description="By each param's `path`. One may be left out.")]
 Seating = Annotated[dict[Id, Id], Meta(max_length=MAX_CAST, description="The seat of each of these participants.")]
+
+
+class At(Message):
+    at: Annotated[Version | None, Meta(description="An earlier version to show.")] = None
 
 
 class NewTable(Message):
@@ -58,25 +65,32 @@ class Assignment(Message):
     seat: Id | None
 
 
-class CommandRequest(Message):
-    """A command to judge. `say` is spoken aloud, even with a secret command.
+class OddsRequest(Message):
+    """A `move` by its id, with `values` for its params, or else a whole `command`."""
+
+    move: MoveId | None = None
+    values: Values = {}
+    command: AnyCommand | None = None
+
+    def __post_init__(self) -> None:
+        if self.move and self.command:
+            raise ValueError("Send a `move` or a `command`, and not both")
+        if self.values and not self.move:
+            raise ValueError("`values` go with a `move`")
+
+
+class CommandRequest(OddsRequest):
+    """A `move` by its id, with `values` for its params, or else a whole `command`. `say` is spoken aloud with either.
 
     With `faces_only`, a roll that lacks its faces is refused instead of rolled. With `seats`, a participant whom the
     GM brings in arrives already seated, so that the GM never sees their secrets.
     """
 
-    command: AnyCommand
     expected_version: Version | None = None
     faces: Faces = ()
     faces_only: bool = False
     say: Words = ""
     seats: Seating = {}
-
-
-class OddsRequest(Message):
-    """A command whose odds are wanted."""
-
-    command: AnyCommand
 
 
 class UndoRequest(Message):

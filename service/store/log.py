@@ -23,7 +23,7 @@ _ENTRIES: Final = """
            array_to_json(ARRAY(
                SELECT body FROM events v
                WHERE (v.table_id, v.conflict_id, v.version) = (e.table_id, e.conflict_id, e.version) ORDER BY index)),
-           conflict_id, version, base, kind, at, seat_id, seat_name, amends, repeats
+           key, conflict_id, version, base, kind, at, seat_id, seat_name, amends, repeats
     FROM entries e WHERE table_id = %s
 """
 _RANGE: Final = "conflict_id = %s AND version > %s AND version <= %s ORDER BY version"
@@ -112,7 +112,7 @@ class Log:
 
 
 def _entry(row: Row) -> Entry:
-    return Entry(Header(*row[3:]), _decode_events(row[2]), row[1])
+    return Entry(Header(*row[4:]), _decode_events(row[2]), row[1], row[3])
 
 
 async def _decode_into(entries: list[Entry], rows: list[Row]) -> None:

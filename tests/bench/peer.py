@@ -26,7 +26,7 @@ from starlette.concurrency import run_in_threadpool
 
 from domain.engine.conflict import Conflict as State
 from domain.engine.dice_source import DiceSource
-from domain.engine.events import CORE_EVENTS, AnyEvent, Requested
+from domain.engine.events import AnyEvent, CoreEvent, Requested
 from domain.engine.play import require_may_send
 from domain.engine.turn import judge
 from domain.engine.visibility import seen
@@ -49,7 +49,7 @@ class Argument(Aggregate):
         event: object
 
         def apply(self, argument):
-            if type(self.event) not in CORE_EVENTS:
+            if not isinstance(self.event, CoreEvent):
                 argument.game = self.event.apply(argument.game)
             elif type(self.event) is Requested:
                 argument.entries += 1

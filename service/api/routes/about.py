@@ -1,10 +1,16 @@
 """The service itself, and the games that it knows."""
 
-from typing import Literal
+from itertools import starmap
+from typing import Any, Literal
+
+from msgspec.structs import asdict
 
 from domain.engine.unions import AnySetup
 from domain.messages import Message
+from domain.refusals import Missing
+from domain.ruleset import Ruleset
 from domain.rulesets import RULESETS
+from domain.text import listed
 from service.api.call import Call
 from service.api.endpoint import ANYONE, endpoint
 
@@ -23,12 +29,27 @@ class Example(Message):
 
 
 class RulesetInfo(Message):
-    """A game that Moot can referee."""
+    """A game that Moot can referee. `die` has the sides of the die that stands for it."""
 
     id: str
     name: str
     credit: str
+    die: int
     example: Example
+
+
+class Term(Message):
+    """What a card, a trait, a condition or a number means. A part of a board names one by its `term`."""
+
+    term: str
+    text: str
+
+
+class RulesetGuide(RulesetInfo):
+    """A game with its `primer`, which says how to play in paragraphs of plain text, and its glossary."""
+
+    primer: str
+    glossary: list[Term]
 
 
 class RulesetList(Message):
@@ -47,5 +68,16 @@ async def health(call: Call) -> Health:
 @endpoint("GET /v1/rulesets", ANYONE)
 async def list_rulesets(call: Call) -> RulesetList:
     """List the games. Each has an example that opens a conflict."""
-    games = RULESETS.values()
-    return RulesetList([RulesetInfo(g.id, g.name, g.credit, Example(g.example_title, g.example)) for g in games])
+    return RulesetList([*map(_info, RULESETS.values())])
+
+
+@endpoint("GET /v1/rulesets/{ruleset}", ANYONE, errors=[404])
+async def get_ruleset(call: Call) -> RulesetGuide:
+    """Read how to play a game, and what its terms mean."""
+    if not (game := RULESETS.get(call.path["ruleset"])):
+        raise Missing("no_such_ruleset", f"There is no such game. There are {listed(RULESETS)}.")
+    return RulesetGuide(**asdict(_info(game)), primer=game.primer, glossary=[*starmap(Term, game.glossary.items())])
+
+
+def _info(game: Ruleset[Any]) -> RulesetInfo:
+    return RulesetInfo(game.id, game.name, game.credit, game.die, Example(game.example_title, game.example))

@@ -9,14 +9,14 @@ from msgspec.structs import asdict
 
 from domain.engine import seating
 from domain.engine.play import open_conflict as opening_transaction
-from domain.engine.transaction import Transaction, require_version
+from domain.engine.transaction import Transaction
 from domain.messages import Message
 from domain.refusals import Missing, Refused
 from domain.text import Id, Ref
 from service.api.call import Call
 from service.api.endpoint import GM, SEATS, endpoint
 from service.api.replies import Conflict, Result
-from service.api.requests import Assignment, Cursor, Limit, NewConflict, OnlyRuleset, Version
+from service.api.requests import Assignment, At, Cursor, Limit, NewConflict, OnlyRuleset
 from service.referee import DICE
 
 
@@ -39,10 +39,6 @@ class ConflictPage(Message):
     next: int | None
 
 
-class At(Message):
-    at: Annotated[Version | None, Meta(description="An earlier version to show.")] = None
-
-
 @endpoint("POST /v1/tables/{table}/conflicts", GM, 201, [422], idempotent=True)
 async def open_conflict(call: Call, body: NewConflict) -> Conflict:
     """Open a conflict."""
@@ -54,7 +50,7 @@ async def open_conflict(call: Call, body: NewConflict) -> Conflict:
         return opening_transaction(str(uuid4()), call.sender, datetime.now(UTC), DICE, *opening)
 
     _, conflict = await call.moot.referee.open(call.table, call.once, decide)
-    return Conflict.of(conflict, call.viewer(conflict.seating))
+    return call.shown(conflict)
 
 
 async def _require_followed(call: Call, conflict: str) -> None:
@@ -76,12 +72,7 @@ async def list_conflicts(call: Call, query: ConflictFilters) -> ConflictPage:
 @endpoint("GET /v1/conflicts/{id}", SEATS)
 async def get_conflict(call: Call, query: At) -> Conflict:
     """Read a conflict. With `at`, it is replayed to that version, and shown by today's seating."""
-    conflict = await call.conflict()
-    viewer = call.viewer(conflict.seating)
-    if query.at is not None:
-        require_version(conflict, query.at, Missing)
-        conflict = (await call.history(conflict, query.at, query.at)).at(query.at)
-    return Conflict.of(conflict, viewer)
+    return Conflict.of(*await call.conflict_at(query.at))
 
 
 @endpoint("PUT /v1/conflicts/{id}/cast/{participant}", GM, errors=[422])
@@ -93,5 +84,4 @@ async def assign_participant(call: Call, body: Assignment) -> Result:
         seats = await call.seats({participant: body.seat} if body.seat else {})
         seating.assign(transaction, participant, seats.get(participant))
 
-    entries, conflict = await call.transact(decide)
-    return Result.of(entries, conflict, call.viewer(conflict.seating))
+    return call.result(await call.transact(decide))

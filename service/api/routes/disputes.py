@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec.json import encode
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.engine import amend, disputes, undo
 from domain.engine.commands import Amend, Dismiss, Dispute, Undo
@@ -35,9 +35,8 @@ async def raise_dispute(call: Call, body: DisputeRequest) -> DisputeResult:
         (entry,) = await call.moot.log.entries(call.table, transaction.conflict.id, body.version - 1, body.version)
         disputes.dispute(transaction, Dispute(body.version, body.reason, body.roll), entry)
 
-    entries, conflict = await call.transact(decide)
-    result = Result.of(entries, conflict, call.viewer(conflict.seating))
-    return DisputeResult(result.version, result.events, result.conflict, id=result.version)
+    result = call.result(await call.transact(decide))
+    return DisputeResult(**asdict(result), id=result.version)
 
 
 @endpoint("GET /v1/tables/{table}/disputes", SEATS)
@@ -57,8 +56,7 @@ async def dismiss_dispute(call: Call, body: Dismissal) -> Result:
             raise Missing("no_such_dispute", "There is no such open dispute in this conflict.")
         disputes.dismiss(transaction, Dismiss(ids[call.path["dispute"]], body.reason))
 
-    entries, conflict = await call.transact(decide)
-    return Result.of(entries, conflict, call.viewer(conflict.seating))
+    return call.result(await call.transact(decide))
 
 
 @endpoint("POST /v1/conflicts/{id}/undo", GM, 201, [409, 422], idempotent=True)
@@ -72,8 +70,7 @@ async def undo_play(call: Call, body: UndoRequest) -> Result:
             transaction, command, await call.history(transaction.conflict, undo.destination(transaction, command))
         )
 
-    entries, conflict = await call.transact(decide)
-    return Result.of(entries, conflict, call.viewer(conflict.seating))
+    return call.result(await call.transact(decide))
 
 
 @endpoint("POST /v1/conflicts/{id}/amendments", GM, 201, [200, 409, 422], idempotent=True)
@@ -95,13 +92,13 @@ async def amend_entry(call: Call, body: AmendmentRequest) -> AmendmentResult | R
 
     if body.preview:
         call.once = None
-    entries, conflict = await call.transact(decide)
+    receipt = await call.transact(decide)
     if body.preview:
         return Reply(encode(previews[-1]))
-    result, amended = Result.of(entries, conflict, call.viewer(conflict.seating)), entries[0].rewind
+    result, amended = call.result(receipt), receipt.entries[0].rewind
     assert isinstance(amended, Amended)
     dropped = _dropped(amended.dropped, result.events)
-    return AmendmentResult(result.version, result.events, result.conflict, amended.kept, dropped)
+    return AmendmentResult(amended.kept, dropped, **asdict(result))
 
 
 def _preview(transaction: Transaction, correction: amend.Correction, history: History) -> AmendmentResult:
@@ -110,7 +107,9 @@ def _preview(transaction: Transaction, correction: amend.Correction, history: Hi
     events = seen([*([why] if why else []), *(judged[0].events if judged else [])], transaction.viewer)
     kept = [each.original.header.version for each in judged[1:]]
     shown = Conflict.of(conflict, transaction.viewer)
-    return AmendmentResult(conflict.version, events, shown, kept, _dropped(dropped, events), pending, stopped)
+    return AmendmentResult(
+        kept, _dropped(dropped, events), pending, stopped, version=conflict.version, events=events, conflict=shown
+    )
 
 
 def _dropped(versions: Sequence[int], seen_events: Sequence[Event]) -> list[DroppedEntry]:

@@ -2,15 +2,16 @@
 
 import asyncio
 import re
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from time import monotonic
-from typing import Annotated, Final
+from typing import Annotated, Final, NamedTuple
 
 import msgspec
 from litestar.types import ASGIApp, Receive, Scope, Send
-from msgspec import Meta
+from msgspec import UNSET, Meta
+from msgspec.structs import replace
 from psycopg import OperationalError
 
 from domain.messages import Message
@@ -20,7 +21,7 @@ from service.api.call import Call
 from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.limits import Throttled
-from service.api.replies import Entry, EntryPage
+from service.api.replies import Board, Entry, EntryPage
 from service.api.requests import Cursor, Limit
 from service.feed import Posted
 
@@ -31,6 +32,11 @@ _STREAM_HEADERS: Final = (
     (b"cache-control", b"no-store, no-transform"),
     (b"x-accel-buffering", b"no"),
 )
+
+
+class News(NamedTuple):
+    posts: Sequence[Posted]
+    seats_changed: bool = False
 
 
 class StreamQuery(Message):
@@ -47,8 +53,9 @@ class PollQuery(Message):
 async def stream_table(call: Call, query: StreamQuery) -> ASGIApp:
     """Follow a table by server-sent events. Each one's `data` is an Entry, and its `id` is that entry's cursor.
 
-    It starts after `Last-Event-ID`, else after `after`, else now. A comment is sent after 10 idle seconds. It ends
-    when its token is revoked, when the server stops, and when the database is away: connect again with the last `id`.
+    It starts after `Last-Event-ID`, else after `after`, else now. A comment is sent after 10 idle seconds, and with
+    boards, the comment `: seats` when a seat changes. It ends when its token is revoked, when the server stops, and
+    when the database is away: connect again with the last `id`.
     """
     call.moot.streams.check(call.seat.id)
     return partial(_stream, call, await _start(call, _last_event_id(call, query.after)))
@@ -57,13 +64,14 @@ async def stream_table(call: Call, query: StreamQuery) -> ASGIApp:
 @endpoint("GET /v1/tables/{table}/log", SEATS, errors=[422])
 async def poll_table(call: Call, query: PollQuery) -> EntryPage:
     """Read a table's entries after a cursor. If there are none yet, `wait` that many seconds for the next."""
-    posts = await call.moot.feed.page(call.table, query.after, query.limit)
-    if not posts:
+    news = News(await call.moot.feed.page(call.table, query.after, query.limit))
+    if not news.posts:
         await _start(call, query.after)
-    if not posts and query.wait:
+    if not news.posts and query.wait:
         async with _while_connected(call.request.receive), aclosing(_follow(call, query.after, query.wait)) as new:
-            posts = (await anext(new, posts))[: query.limit]
-    return EntryPage([_entry(call, post) for post in posts], posts[-1].position if posts else query.after)
+            news = await anext(new, news)
+    entries = _entries(call, news.posts)[: query.limit]
+    return EntryPage(entries, entries[-1].cursor if entries else query.after, news.seats_changed or UNSET)
 
 
 def _last_event_id(call: Call, otherwise: int | None) -> int | None:
@@ -86,14 +94,14 @@ async def _stream(call: Call, cursor: int, scope: Scope, receive: Receive, send:
     await send({"type": "http.response.body", "body": b"retry: 1000\nid: %d\n\n" % cursor, "more_body": True})
     with suppress(Unauthorized, Missing, Throttled, OperationalError):
         async with _while_connected(receive), aclosing(_follow(call, cursor, HEARTBEAT_SECONDS)) as new:
-            async for posts in new:
-                await send({"type": "http.response.body", "body": _frames(call, posts), "more_body": True})
+            async for news in new:
+                await send({"type": "http.response.body", "body": _frames(call, news), "more_body": True})
     await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
-def _frames(call: Call, posts: list[Posted]) -> bytes:
-    frames = (b"id: %d\ndata: %s\n\n" % (post.position, msgspec.json.encode(_entry(call, post))) for post in posts)
-    return b"".join(frames) or b": heartbeat\n\n"
+def _frames(call: Call, news: News) -> bytes:
+    frames = (b"id: %d\ndata: %s\n\n" % (each.cursor, msgspec.json.encode(each)) for each in _entries(call, news.posts))
+    return b": seats\n\n" if news.seats_changed else b"".join(frames) or b": heartbeat\n\n"
 
 
 @asynccontextmanager
@@ -114,20 +122,22 @@ async def _while_connected(receive: Receive) -> AsyncIterator[None]:
                 listening.cancel()
 
 
-async def _follow(call: Call, cursor: int, patience: float) -> AsyncGenerator[list[Posted], None]:
-    """New entries as they come, and an empty list whenever `patience` seconds pass without any."""
+async def _follow(call: Call, cursor: int, patience: float) -> AsyncGenerator[News, None]:
+    """New entries as they come, changes of seats, and no news whenever `patience` seconds pass without either."""
     feed = call.moot.feed
     with call.moot.streams.held(call.seat.id):
         async with feed.watching(call.table) as channel:
             signed_in, restores, deadline = None, channel.restores, monotonic() + patience
             while not feed.closed and channel.restores == restores:
                 if signed_in != channel.seat_changes:
-                    signed_in = channel.seat_changes
+                    changed, signed_in = signed_in is not None, channel.seat_changes
                     await _sign_in_again(call)
+                    if changed and call.with_board:
+                        yield News([], seats_changed=True)
                 elif cursor < channel.position or monotonic() >= deadline:
                     posts = await feed.after(call.table, channel, cursor)
                     cursor, deadline = posts[-1].position if posts else cursor, monotonic() + patience
-                    yield posts
+                    yield News(posts)
                 else:
                     await channel.wait(deadline - monotonic())
 
@@ -138,5 +148,11 @@ async def _sign_in_again(call: Call) -> None:
     call.bearer = bearer
 
 
-def _entry(call: Call, post: Posted) -> Entry:
-    return Entry.of(post.position, post.entry, post.strike, call.viewer(post.seating))
+def _entries(call: Call, posts: Sequence[Posted]) -> list[Entry]:
+    latest, entries = {post.conflict.id: post.conflict.version for post in posts}, []
+    for position, entry, conflict, strike in posts:
+        viewer = call.viewer(conflict.seating)
+        shown = Entry.of(position, entry, strike, viewer)
+        with_board = call.with_board and entry.header.version == latest[conflict.id]
+        entries.append(replace(shown, board=Board.of(conflict, viewer)) if with_board else shown)
+    return entries

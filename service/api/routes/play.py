@@ -1,59 +1,67 @@
-"""Playing: what can be done, its odds, and doing it."""
+"""Playing: the board, what can be done, its odds, and doing it."""
 
-from collections.abc import Sequence
-from typing import Literal
+from msgspec.structs import replace
 
-from domain.engine import odds, play
+from domain.engine import moves, odds, play
+from domain.engine.conflict import Conflict
 from domain.engine.transaction import Transaction
-from domain.engine.unions import AnyCommand
-from domain.messages import Message
-from domain.ruleset import Param
+from domain.messages import Command, Message, Viewer
 from service.api.call import Call
 from service.api.endpoint import PLAYERS, SEATS, endpoint
-from service.api.replies import Result
-from service.api.requests import CommandRequest, OddsRequest
-
-
-class Move(Message):
-    """Something that this seat may do now. An `override` is one of the GM's adjustments or early endings."""
-
-    label: str
-    kind: Literal["play", "override"]
-    command: AnyCommand
-    params: Sequence[Param]
+from service.api.inputs import Malformed
+from service.api.replies import Board, Result
+from service.api.requests import At, CommandRequest, OddsRequest
 
 
 class MoveList(Message):
     """The moves at this `version` of the conflict."""
 
     version: int
-    items: list[Move]
+    items: list[moves.Move]
+
+
+@endpoint("GET /v1/conflicts/{id}/board", SEATS)
+async def get_board(call: Call, query: At) -> Board:
+    """Read this seat's board. One from an earlier version has no moves."""
+    board = Board.of(*await call.conflict_at(query.at))
+    is_past = query.at is not None and query.at < (await call.conflict()).version
+    return replace(board, moves=()) if is_past else board
 
 
 @endpoint("GET /v1/conflicts/{id}/moves", SEATS)
 async def list_moves(call: Call) -> MoveList:
-    """List what this seat may do now. Each command is accepted as it is, or varied within its params."""
-    conflict = await call.conflict()
-    moves = play.moves(conflict, call.viewer(conflict.seating))
-    return MoveList(conflict.version, [Move(each.label, each.kind, each.command, each.params) for each in moves])
+    """List what this seat may do now."""
+    conflict, viewer = await call.conflict_at(None)
+    return MoveList(conflict.version, moves.offered(conflict, viewer, conflict.ruleset.view(conflict.game, viewer)))
 
 
 @endpoint("POST /v1/conflicts/{id}/commands", PLAYERS, 201, [409, 422], idempotent=True)
 async def send_command(call: Call, body: CommandRequest) -> Result:
-    """Send a command. Without `expected_version` it is judged on the latest state."""
+    """Make a move. One that is sent by its id is refused as `stale_move` once it is no longer on offer.
+
+    A whole command is judged on the latest state, unless it has an `expected_version`.
+    """
 
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
         seats = await call.seats(body.seats) if body.seats else None
-        play.play(transaction, body.command, body.faces, body.faces_only, body.say, seats)
+        command = _command(body, transaction.conflict, transaction.viewer, whole=True)
+        play.play(transaction, command, body.faces, body.faces_only, body.say, seats)
 
-    entries, conflict = await call.transact(decide)
-    return Result.of(entries, conflict, call.viewer(conflict.seating))
+    return call.result(await call.transact(decide))
 
 
-@endpoint("POST /v1/conflicts/{id}/odds", SEATS, errors=[422])
+@endpoint("POST /v1/conflicts/{id}/odds", SEATS, errors=[409, 422])
 async def get_odds(call: Call, body: OddsRequest) -> odds.Odds:
-    """Ask the odds of a command. They come from this seat's view alone, and nothing is stored."""
-    conflict = await call.conflict()
-    viewer = call.viewer(conflict.seating)
-    return await call.aside(lambda: odds.odds(conflict, viewer, body.command))
+    """Ask the odds of a move or a command. They come from this seat's view alone, and nothing is stored."""
+    conflict, viewer = await call.conflict_at(None)
+    command = _command(body, conflict, viewer, whole=False)
+    return await call.aside(lambda: odds.odds(conflict, viewer, command))
+
+
+def _command(body: OddsRequest, conflict: Conflict, viewer: Viewer, whole: bool) -> Command:
+    if body.move:
+        return moves.command_of(conflict, viewer, body.move, body.values, whole)
+    if not body.command:
+        raise Malformed("Send a `move` or a `command`.")
+    return body.command

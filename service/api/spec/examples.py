@@ -8,12 +8,12 @@ from typing import Any, Final
 
 import msgspec
 
-from domain.engine import odds, play
+from domain.engine import moves, odds, play
 from domain.engine.transaction import Sender, Transaction
 from domain.rulesets import RULESETS
-from service.api.replies import Conflict, Entry, EntryPage, Result
+from service.api.replies import Board, Conflict, Entry, EntryPage, Result
 from service.api.requests import CommandRequest
-from service.api.routes.play import Move, MoveList
+from service.api.routes.play import MoveList
 
 Examples = Mapping[str, Any]
 
@@ -62,17 +62,18 @@ def replies() -> Mapping[str, Examples]:
     opening = play.open_conflict(id, gm, at, Random(0), game.example_title, game.example, {})
     transaction = Transaction(opening.conflict, gm, at, Random(0))
     request = msgspec.convert(REQUESTS["send_command"]["tros"], CommandRequest)
+    assert request.command
     play.play(transaction, request.command, request.faces)
     entries = [each.entry for each in opening.written + transaction.written]
-    moves = [
-        Move(each.label, each.kind, each.command, each.params) for each in play.moves(transaction.conflict, viewer)
-    ]
+    offered = moves.offered(transaction.conflict, viewer, game.view(transaction.conflict.game, viewer))
     asked = msgspec.convert(REQUESTS["get_odds"]["tros"], CommandRequest).command
+    assert asked
     found = {
         "open_conflict": Conflict.of(opening.conflict, viewer),
-        "send_command": Result.of(entries[1:], transaction.conflict, viewer),
+        "send_command": Result.of(entries[1:], transaction.conflict, viewer, with_board=False),
+        "get_board": Board.of(transaction.conflict, viewer),
         "get_conflict": Conflict.of(transaction.conflict, viewer),
-        "list_moves": MoveList(transaction.conflict.version, moves),
+        "list_moves": MoveList(transaction.conflict.version, offered),
         "get_odds": odds.odds(transaction.conflict, viewer, asked),
         "get_log": EntryPage([Entry.of(each.header.version, each, None, viewer) for each in entries], len(entries)),
     }

@@ -5,7 +5,9 @@ from typing import Final
 
 import msgspec
 
+from domain.rulesets import RULESETS
 from service.api.endpoint import Endpoint
+from service.api.inputs import IDEMPOTENCY_KEY
 from service.api.routes.live import EVENT_ID
 from service.api.spec.generators import Json, portable
 
@@ -16,6 +18,7 @@ _IN_PATH: Final[dict[str, tuple[str, Json]]] = {
     "table": ("The table's id.", _UUID),
     "seat": ("The seat's id.", _UUID),
     "id": ("The conflict's id.", _UUID),
+    "ruleset": ("The game's id.", {"type": "string", "enum": [*RULESETS]}),
     "participant": ("The participant's id, as in the conflict's `cast`.", {"type": "string", "minLength": 1}),
     "dispute": ("The dispute's id.", {"type": "integer", "minimum": 1}),
 }
@@ -31,11 +34,17 @@ _AS: Final = _parameter(
     "Leave out this seat's secrets, so that the reply is safe to post.",
     portable({"enum": ["spectator"]}),
 )
+_WITH: Final = _parameter(
+    "with",
+    "query",
+    "Add this seat's `board` to the reply, or to each entry that is its conflict's latest.",
+    {"type": "string", "enum": ["board"]},
+)
 _IDEMPOTENCY_KEY: Final = _parameter(
     "Idempotency-Key",
     "header",
     "Unique to this request among the seat's. Sent again, it gives the first reply and rolls nothing.",
-    {"type": "string", "minLength": 1, "maxLength": 255, "pattern": "^[!-~]([ -~]*[!-~])?$"},
+    {"type": "string", "minLength": 1, "maxLength": 255, "pattern": IDEMPOTENCY_KEY},
 )
 _IF_NONE_MATCH: Final = _parameter(
     "If-None-Match", "header", "An earlier reply's ETag. If nothing has changed, the answer is 304.", {"type": "string"}
@@ -51,6 +60,7 @@ _LAST_EVENT_ID: Final = _parameter(
 def parameters(endpoint: Endpoint) -> list[Json]:
     optional = [
         (_AS, endpoint.takes_as),
+        (_WITH, endpoint.takes_with),
         (_IDEMPOTENCY_KEY, endpoint.idempotent),
         (_IF_NONE_MATCH, has_etag(endpoint)),
         (_LAST_EVENT_ID, endpoint.media_type == EVENT_STREAM),

@@ -1,0 +1,81 @@
+"""What people send, as they really type it: names are tidied, and a validator's complaint is put into words."""
+
+import re
+from functools import cache
+from typing import Any, Final, TypeVar, get_args, get_type_hints
+
+from msgspec import Struct, ValidationError
+from msgspec.structs import replace
+
+from domain.text import PATTERNS_IN_WORDS, Name, is_blank, tidy
+
+T = TypeVar("T")
+
+_KINDS: Final = {
+    "int": "a whole number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "float": "a number",
+}
+_IN_WORDS: Final = {
+    r"Expected `(?:int|float)` >= (\S+)": r"It must be \1 or more.",
+    r"Expected `(?:int|float)` <= (\S+)": r"It must be \1 or less.",
+    r"Expected `str` of length >= 1": "It must be filled in.",
+    r"Expected `str` of length <= (\d+)": r"It can be \1 characters long at the most.",
+    r"Expected `(?:array|object)` of length >= (\d+)": r"It needs at least \1.",
+    r"Expected `(?:array|object)` of length <= (\d+)": r"It can have \1 at the most.",
+    r"Expected `array` of length (\d+).*": r"It needs exactly \1.",
+    r"Expected `[^`]*`, got `null`|Object missing required field .*": "It must be filled in.",
+    r"Object contains unknown field .*": "There is no such field.",
+    r"Invalid (?:enum )?value (.*)": r"\1 is not one of the choices.",
+    r"Expected `(\w+)[^`]*`, got .*": lambda found: f"It must be {_KINDS.get(found[1], 'a group of fields')}.",
+    r"Expected ([^`]*)": r"It must be \1.",
+}
+
+
+def tidied(value: T, path: str = "$", is_name: bool = False) -> T:
+    """A decoded message with each `Name` in it tidied. Only new input is, for a stored name must replay as it is."""
+    found: Any = value
+    if isinstance(value, Struct):
+        names, changes = _name_fields(type(value)), {}
+        for field in value.__struct_fields__:
+            if (old := getattr(value, field)) and (field in names or isinstance(old, Struct | tuple | list | dict)):
+                changes[field] = tidied(old, f"{path}.{field}", field in names)
+        found = replace(value, **changes) if changes else value
+    elif isinstance(value, tuple | list):
+        found = type(value)([tidied(each, f"{path}[{index}]", is_name) for index, each in enumerate(value)])
+    elif isinstance(value, dict):
+        found = {key: tidied(each, f"{path}[...]") for key, each in value.items()}
+    elif is_name and type(value) is str:
+        if is_blank(found):
+            raise ValidationError(f"Expected a name that is not blank or invisible - at `{path}`")
+        found = tidy(found)
+    return found  # type: ignore[no-any-return]
+
+
+@cache
+def _name_fields(kind: type[Struct]) -> frozenset[str]:
+    def holds_names(hint: object) -> bool:
+        return hint == Name or any(map(holds_names, get_args(hint)))
+
+    return frozenset(field for field, hint in get_type_hints(kind, include_extras=True).items() if holds_names(hint))
+
+
+def complaint(error: Exception) -> str:
+    """msgspec's message, which says where the fault is, without the regular expressions that it quotes."""
+    message = str(error)
+    for pattern, words in PATTERNS_IN_WORDS.items():
+        message = message.replace(f"`str` matching regex {pattern!r}", words)
+    return message
+
+
+def fault_in(error: ValidationError) -> tuple[str, str]:
+    """The path of the field at fault, such as `setup.deck.0.approved`, and a sentence to show beside it."""
+    fault, _, place = complaint(error).partition(" - at ")
+    named = re.fullmatch(r"Object (?:missing required|contains unknown) field `(.*)`", fault)
+    steps = [*re.findall(r"\w+", place.rpartition("$")[2]), *(named.groups() if named else ())]
+    for pattern, words in _IN_WORDS.items():
+        if re.fullmatch(pattern, fault):
+            return ".".join(steps), re.sub(pattern, words, fault, count=1)  # type: ignore[call-overload]
+    return ".".join(steps), f"{fault.rstrip('.')}."
