@@ -1,8 +1,10 @@
 """No Peace for the Heathen: narrative combat."""
 
-from domain.ruleset import Ruleset, Turn
+from domain.ruleset import Campaign, Ruleset, Turn
 from domain.rulesets.heathen import aftermath, attacks, cast, checks, gm, narrative, turns, zones
+from domain.rulesets.heathen.board import board, prompt
 from domain.rulesets.heathen.example import EXAMPLE, TITLE
+from domain.rulesets.heathen.help import PRIMER
 from domain.rulesets.heathen.setup import HeathenSheet, Side
 from domain.rulesets.heathen.state import Combat, HeathenOutcome, standing
 
@@ -25,6 +27,8 @@ def carry_on(turn: Turn[Combat]) -> None:
 RULESET = Ruleset[Combat](
     name="No Peace for the Heathen: narrative combat",
     credit="Dominance and narrative combat from No Peace for the Heathen, by Knitted Bones.",
+    primer=PRIMER,
+    die=20,
     example_title=TITLE,
     example=EXAMPLE,
     sheet=HeathenSheet,
@@ -35,4 +39,9 @@ RULESET = Ruleset[Combat](
     carry_on=carry_on,
     standing=standing,
     view=lambda state, viewer: state,
+    prompt=prompt,
+    board=board,
+    campaign=Campaign(
+        join=cast.Join, fallen=cast.fallen, wear=gm.WEAR, house_rules=("options",), warnings=cast.warnings
+    ),
 )

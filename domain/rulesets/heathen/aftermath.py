@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from enum import auto
-from typing import Final
+from itertools import product
+from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import passes
+from domain.forms import passes, words
 from domain.messages import Act, Event, Viewer, aloud
 from domain.refusals import Refused
-from domain.ruleset import Chapter, Move, Turn
-from domain.rulesets.heathen.forms import as_typed, picking
-from domain.rulesets.heathen.setup import MAX_CONDITIONS, MAX_RATING, Condition
+from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.heathen.setup import MAX_CONDITIONS, MAX_RATING, Condition, HeathenOptions
 from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, without
-from domain.text import Choice, Name
+from domain.text import Choice, Name, listed
 
 SHAKEN: Final = Condition("shaken", -1)
+SOME_CONDITION: Final = Condition("wounded")
+"""Keeps a listed command valid as it is. A move that is sent by its id must name its own."""
 
 
 class Improvement(Choice):
@@ -24,6 +26,10 @@ class Improvement(Choice):
 
     MAX_DOM = auto()
     D = auto()
+
+    @property
+    def label(self) -> str:
+        return "d" if self is Improvement.D else "Max-Dom"
 
 
 class Drop(Act, tag="heathen.drop"):
@@ -56,6 +62,9 @@ class ItemLost(Event, tag="heathen.item_lost"):
     item: str
     by: str | None
 
+    # Several characters can owe a drop at once.
+    ends_turn: ClassVar[bool] = False
+
     def apply(self, state: Combat) -> Combat:
         state = changed(state, self.participant, items=without(state.fighter(self.participant).items, self.item))
         return changed(state, self.by, items=(*state.fighter(self.by).items, self.item)) if self.by else state
@@ -78,6 +87,8 @@ class XPSpent(Event, tag="heathen.xp_spent"):
     xp: int
     max_dom: int
     d: int
+
+    ends_turn: ClassVar[bool] = False
 
     def apply(self, state: Combat) -> Combat:
         return changed(state, self.participant, xp=self.xp, max_dom=self.max_dom, d=self.d)
@@ -126,18 +137,18 @@ def shake(turn: Turn[Combat], fighter: Fighter) -> None:
 
 
 def laid_to_rest(fighter: Fighter) -> Fighter:
-    """The last blow ends the combat before the GM can say whom it killed, and only the living are shaken."""
+    """Takes shaken back from one who is declared dead after the end, since only the living gain it."""
     if fighter.dead and fighter.shaken and SHAKEN in fighter.conditions:
         return replace(fighter, conditions=without(fighter.conditions, SHAKEN), shaken=False)
     return fighter
 
 
-def cost(state: Combat, on: Improvement) -> int:
-    return state.options.d_cost if on is Improvement.D else state.options.max_dom_cost
+def cost(options: HeathenOptions, on: Improvement) -> int:
+    return options.d_cost if on is Improvement.D else options.max_dom_cost
 
 
 def improved(state: Combat, command: SpendXP) -> Fighter:
-    fighter, price = state.fighter(command.actor), cost(state, command.on)
+    fighter, price = state.fighter(command.actor), cost(state.options, command.on)
     if state.phase != "ended":
         raise Refused("wrong_phase", "XP is spent after the combat.")
     if fighter.dead:
@@ -150,25 +161,50 @@ def improved(state: Combat, command: SpendXP) -> Fighter:
 
 
 def spend_xp(turn: Turn[Combat], command: SpendXP) -> None:
-    now = improved(turn.state, command)
-    text = f"{now.name} spends {cost(turn.state, command.on)} XP, and has Max-Dom {now.max_dom} and d {now.d}."
+    now, price = improved(turn.state, command), cost(turn.state.options, command.on)
+    text = f"{now.name} spends {price} XP, and has Max-Dom {now.max_dom} and d {now.d}."
     turn.emit(XPSpent(now.id, now.xp, now.max_dom, now.d, **aloud(text)))
+
+
+# Moves.
 
 
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
     for each in state.overloaded:
-        yield from picking(f"Drop an item ({each.name})", Drop(each.id, ""), "item", as_typed(each.items))
-    if state.phase == "ended":
-        yield from _improvements(state)
+        label, command = f"Drop an item ({each.name})", Drop(each.id, each.items[0])
+        help = "Items and conditions each fill a slot, and you have too few. The item that you choose is gone."
+        yield Move(label, command, (item_param(each),), help=help, pieces=(each.id,), short="Drop an item")
+    for each, on in product(state.participants if state.phase == "ended" else (), Improvement):
+        if passes(improved, state, purchase := SpendXP(each.id, on)):
+            label = f"Buy +1 {on.label} for {cost(state.options, on)} XP"
+            gain = "move dominance further with each attempt" if on is Improvement.D else "build dominance higher"
+            help = f"From now on you can {gain}. XP that you keep can be spent after a later combat."
+            yield Move(f"{label} ({each.name})", purchase, help=help, group="Spend XP", pieces=(each.id,), short=label)
 
 
-def _improvements(state: Combat) -> Iterator[Move]:
-    for each in state.participants:
-        for on, label in (Improvement.MAX_DOM, "Max-Dom"), (Improvement.D, "d"):
-            if passes(improved, state, command := SpendXP(each.id, on)):
-                yield Move(f"Buy +1 {label} for {cost(state, on)} XP ({each.name})", command)
+def item_param(owner: Fighter) -> Param:
+    return Param.choice("item", "Item", {each: each for each in owner.items}, help="The item that they lose.")
+
+
+def condition_params(path: str) -> tuple[Param, Param]:
+    return (
+        words(f"{path}.name", "Condition", help="A word for it, such as lame or blinded.", required=True),
+        Param.number(f"{path}.modifier", "Its modifier", -10, 0, help="Added to every d20 that its bearer rolls."),
+    )
 
 
 CHAPTER: Final = Chapter[Combat](
-    rules={Drop: drop, SpendXP: spend_xp}, events=[Afflicted, ItemLost, Ended, XPSpent], moves=moves
+    rules={Drop: drop, SpendXP: spend_xp},
+    events=[Afflicted, ItemLost, Ended, XPSpent],
+    moves=moves,
+    glossary={
+        "Condition": "A lasting harm. It fills an item slot, and its number is added to each d20 that they roll.",
+        "Free slots": "Item slots that hold no item or condition. Each makes it 1 easier to leave a zone.",
+        "Items": "Each fills one slot. Whoever gains an item or a condition with no slot free must drop an item.",
+        "Shaken": f"The condition, worth {SHAKEN.modifier}, that everyone alive gains when a combat ends. It lasts"
+        " until the GM removes it.",
+        "XP": "Earned by rising to Max-Dom, and spent after a combat. Unless the GM has set other costs, "
+        + listed(f"+1 {on.label} costs {cost(HeathenOptions(), on)}" for on in Improvement)
+        + ".",
+    },
 )

@@ -1,24 +1,36 @@
 """Attacks: reach, opposed rolls, area effects and reloading."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import product
+from operator import add, sub
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from domain.cast import changed
 from domain.dice import Dice, Sum
+from domain.forms import passes
 from domain.messages import EVERYONE, Act, Event, Notice, Viewer, aloud
 from domain.refusals import Refused
-from domain.ruleset import Chapter, Move, Trial, Turn
-from domain.rulesets.heathen.checks import D20
-from domain.rulesets.heathen.forms import as_typed, picking, targets
-from domain.rulesets.heathen.setup import Position, Weapon
-from domain.rulesets.heathen.state import UNARMED, Combat, Fighter, named, settled
-from domain.rulesets.heathen.turns import acting, after_action, finish_turn, require_unpaused, take_turn
+from domain.ruleset import Bar, Chapter, Headline, Move, Param, Result, Trial, Turn
+from domain.rulesets.heathen.setup import Position, Side, Weapon
+from domain.rulesets.heathen.state import UNARMED, Combat, Fighter, disengaged_if_gone, named
+from domain.rulesets.heathen.turns import (
+    acting,
+    after_action,
+    as_turn_of,
+    choosing,
+    finish_turn,
+    require_unpaused,
+    take_turn,
+)
 from domain.rulesets.heathen.zones import engage
-from domain.text import Id, Name, listed, plain
+from domain.text import Id, Name, itemised, listed, plain
+
+Parts = list[tuple[int, str]]
+"""The numbers that make up a total, each with its source."""
 
 
 class Attack(Act, tag="heathen.attack"):
@@ -66,7 +78,7 @@ class Wounded(Event, tag="heathen.wounded"):
     blood: int
 
     def apply(self, state: Combat) -> Combat:
-        return settled(changed(state, self.participant, blood=self.blood), self.participant)
+        return disengaged_if_gone(changed(state, self.participant, blood=self.blood), self.participant)
 
 
 class Reloaded(Event, tag="heathen.reloaded"):
@@ -87,24 +99,46 @@ def _with_loaded(fighter: Fighter, weapon: str, loaded: bool) -> tuple[Weapon, .
 class CombatRoll(NamedTuple):
     """d20 + weapon die + dominance, less conditions."""
 
-    dice: tuple[Sum, ...]
-    bonus: int
+    weapon: Weapon | None
+    dominance: int
+    penalty: int
 
     @classmethod
     def of(cls, fighter: Fighter, weapon: Weapon | None) -> "CombatRoll":
-        return cls((D20, Sum(1, weapon.die)) if weapon else (D20,), fighter.dominance + fighter.penalty)
+        return cls(weapon, fighter.dominance, fighter.penalty)
 
-    def total(self, turn: Turn[Combat], who: Fighter, purpose: str) -> int:
-        purposes = zip(self.dice, [purpose, f"{purpose}_weapon"], strict=False)
-        return self.bonus + sum(turn.roll(die, who, each, EVERYONE) for die, each in purposes)
+    @property
+    def dice(self) -> list[Sum]:
+        return [Sum(1, 20), Sum(1, self.weapon.die)] if self.weapon else [Sum(1, 20)]
+
+    @property
+    def modifiers(self) -> Parts:
+        return [(self.dominance, "dominance"), (self.penalty, "for conditions")]
+
+    def roll(self, turn: Turn[Combat], who: Fighter, purpose: str) -> Parts:
+        parts = [(turn.roll(self.dice[0], who, purpose, EVERYONE), "on the d20")]
+        if self.weapon:
+            parts += [(turn.roll(self.dice[1], who, f"{purpose}_weapon", EVERYONE), f"for the {self.weapon.name}")]
+        return parts + self.modifiers
+
+    def chances(self) -> Mapping[int, float]:
+        totals: Mapping[int, float] = {_total(self.modifiers): 1.0}
+        for die in self.dice:
+            totals = _combined(add, totals, die.chances())
+        return totals
+
+
+def _total(parts: Parts) -> int:
+    return sum(value for value, _ in parts)
 
 
 class Aim(NamedTuple):
-    """An attack that the rules allow. `defenders` are the target, or all whom an area effect catches."""
+    """An attack that the rules allow. `defenders` are the target, or if it `spreads` all whom it catches."""
 
     attacker: Fighter
     weapon: Weapon | None
     defenders: list[Fighter]
+    spreads: bool
 
     @property
     def ranged(self) -> bool:
@@ -114,9 +148,13 @@ class Aim(NamedTuple):
     def roll(self) -> CombatRoll:
         return CombatRoll.of(self.attacker, self.weapon)
 
-    def damage(self, difference: int) -> int:
-        """Damage to the defender, or if negative to the attacker, which a ranged attack never does."""
-        return max(difference, 0) if self.ranged else difference
+    def risks(self, defender: Fighter) -> bool:
+        """Whether a higher roll of theirs hurts the attacker. Not after a shot, nor an ally's in an area effect."""
+        return not self.ranged and not (self.spreads and defender.side is self.attacker.side)
+
+    def damage(self, defender: Fighter, difference: int) -> int:
+        """Damage to the defender, or if negative to the attacker."""
+        return difference if self.risks(defender) else max(difference, 0)
 
 
 def defence(defender: Fighter) -> CombatRoll:
@@ -132,9 +170,9 @@ def aim(state: Combat, command: Attack) -> Aim:
         _require_shot(state, attacker, weapon, target)
     else:
         _require_melee(attacker, target)
-    spreads = weapon and weapon.area and target.close
+    spreads = bool(weapon and weapon.area and target.close)
     defenders = [each for each in state.in_close() if each.id != attacker.id] if spreads else [target]
-    return Aim(attacker, weapon, defenders)
+    return Aim(attacker, weapon, defenders, spreads)
 
 
 def _weapon(attacker: Fighter, name: str | None) -> Weapon | None:
@@ -162,13 +200,13 @@ def attack(turn: Turn[Combat], command: Attack) -> None:
     attacker = take_turn(turn, command.actor)
     aimed = aim(turn.state, command)
     _announce(turn, aimed)
-    total = aimed.roll.total(turn, attacker, "attack")
-    victims = [_oppose(turn, aimed, total, defender) for defender in aimed.defenders]
+    parts = aimed.roll.roll(turn, attacker, "attack")
+    victims = [_oppose(turn, aimed, parts, defender) for defender in aimed.defenders]
     after_action(turn, attacker, {victim.id for victim in victims if victim})
 
 
 def _announce(turn: Turn[Combat], aimed: Aim) -> None:
-    attacker, weapon, defenders = aimed
+    attacker, weapon, defenders, _ = aimed
     arms = f"with the {weapon.name}" if weapon else UNARMED
     text = f"{attacker.name} attacks {listed(each.name for each in defenders)} {arms}."
     ids, name = tuple(each.id for each in defenders), weapon.name if weapon else None
@@ -178,12 +216,12 @@ def _announce(turn: Turn[Combat], aimed: Aim) -> None:
             engage(turn, attacker, each)
 
 
-def _oppose(turn: Turn[Combat], aimed: Aim, total: int, defender: Fighter) -> Fighter | None:
-    """Gives whoever is hurt by it."""
-    attacker, against = aimed.attacker, defence(defender).total(turn, defender, "defence")
-    text = f"{attacker.name}'s {total} meets {defender.name}'s {against}."
-    turn.emit(Opposed(attacker.id, defender.id, total, against, **aloud(text)))
-    damage = aimed.damage(total - against)
+def _oppose(turn: Turn[Combat], aimed: Aim, parts: Parts, defender: Fighter) -> Fighter | None:
+    """Sets the attack roll against one defender's roll. Gives whoever is hurt."""
+    attacker, against = aimed.attacker, defence(defender).roll(turn, defender, "defence")
+    text = f"{attacker.name}'s {itemised(parts)} meets {defender.name}'s {itemised(against)}."
+    turn.emit(Opposed(attacker.id, defender.id, _total(parts), _total(against), **aloud(text)))
+    damage = aimed.damage(defender, _total(parts) - _total(against))
     if not damage:
         return None
     victim = turn.state.fighter(defender.id if damage > 0 else attacker.id)
@@ -203,55 +241,153 @@ def reload(turn: Turn[Combat], command: Reload) -> None:
     finish_turn(turn, fighter)
 
 
+# Moves and odds.
+
+
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
     if not (actor := acting(state, viewer)):
         return
-    enemies = state.standing(actor.side.other)
-    arms = {each.name: f"Attack with the {each.name} (d{each.die})" for each in actor.usable}
-    for weapon, label in (arms if named(actor.usable, UNARMED) else arms | {UNARMED: "Attack unarmed"}).items():
-        attack = Attack(actor.id, "", weapon)
-        yield from picking(label, attack, "target", targets(state, aim, attack, enemies))
-    yield from picking("Reload", Reload(actor.id), "weapon", as_typed(w.name for w in actor.usable if not w.loaded))
+    for weapon in actor.usable if named(actor.usable, UNARMED) else [*actor.usable, None]:
+        command = Attack(actor.id, "", weapon.name if weapon else UNARMED)
+        enemies = state.standing(actor.side.other)
+        in_reach = [each for each in enemies if passes(aim, state, replace(command, target=each.id))]
+        label = f"Attack with the {weapon.name} (d{weapon.die}{', area' * weapon.area})" if weapon else "Attack unarmed"
+        yield from choosing(in_reach, Move(label, command, help=_help(weapon), group="Attack"), "target", "Target")
+    if unloaded := {each.name: each.name for each in actor.usable if not each.loaded}:
+        which = Param.choice("weapon", "Weapon", unloaded, help="The weapon to load.")
+        help = "Load a ranged weapon for its next shot. That hurts nobody, so it ends your turn safely."
+        yield Move("Reload", Reload(actor.id, next(iter(unloaded))), (which,), help=help, group="Attack")
+
+
+def _help(weapon: Weapon | None) -> str:
+    roll = f"Roll d20{f' + d{weapon.die}' if weapon else ''} + dominance against the target's own roll"
+    win = "Beat it, and they lose the difference in Blood and you act again"
+    loss = "roll lower, and you lose the difference, and your turn ends"
+    if weapon and weapon.ranged:
+        loss = "a miss only ends your turn. The shot unloads the weapon"
+    area = " In the close zone it catches everyone else there, allies too." if weapon and weapon.area else ""
+    return f"{roll}. {win}; {loss}.{area}"
 
 
 class Difference(Dice[int], frozen=True):
-    """One combat roll less another, as a single reading: die by die, they fall in too many ways to follow."""
+    """One combat roll less another, as a single reading. Die by die, there are too many outcomes to follow."""
 
     attack: CombatRoll
     defence: CombatRoll
 
     def chances(self) -> Mapping[int, float]:
-        totals = {self.attack.bonus - self.defence.bonus: 1.0}
-        for sign, die in [*product([1], self.attack.dice), *product([-1], self.defence.dice)]:
-            before, totals = totals, defaultdict(float)
-            for (total, chance), (face, share) in product(before.items(), die.chances().items()):
-                totals[total + sign * face] += chance * share
-        return totals
+        return _combined(sub, self.attack.chances(), self.defence.chances())
+
+
+class Tally(Dice[int], frozen=True):
+    """One attack roll against many: reads how many defenders end on a difference that is listed beside their roll."""
+
+    attack: CombatRoll
+    defences: tuple[tuple[CombatRoll, frozenset[int]], ...]
+
+    def chances(self) -> Mapping[int, float]:
+        """The defenders' rolls are independent of each other once the attacker's total is known."""
+        defences = [(roll.chances(), differences) for roll, differences in self.defences]
+        tallies: dict[int, float] = defaultdict(float)
+        for total, chance in self.attack.chances().items():
+            counts: Mapping[int, float] = {0: chance}
+            for rolls, differences in defences:
+                counts_too = sum(share for roll, share in rolls.items() if total - roll in differences)
+                counts = _combined(add, counts, {0: max(1 - counts_too, 0), 1: counts_too})
+            for tally, share in counts.items():
+                tallies[tally] += share
+        return tallies
+
+
+def _combined(
+    operation: Callable[[int, int], int], left: Mapping[int, float], right: Mapping[int, float]
+) -> Mapping[int, float]:
+    """The chance of each result of an operation on two independent numbers."""
+    chances: dict[int, float] = defaultdict(float)
+    for (one, chance), (other, share) in product(left.items(), right.items()):
+        chances[operation(one, other)] += chance * share
+    return chances
 
 
 def attack_odds(view: Combat, command: Attack) -> Iterator[Trial[Combat]]:
     require_unpaused(view)
     aimed = aim(view, command)
-    yield from (_attack(view, aimed, defender) for defender in aimed.defenders)
+    yield as_turn_of(view, command.actor)
+    for defender in aimed.defenders:
+        yield _exchange(view, aimed, defender)
+    if len(aimed.defenders) > 1:
+        yield from _area_trials(view, aimed)
 
 
-def _attack(view: Combat, aimed: Aim, defender: Fighter) -> Trial[Combat]:
-    """An area effect has these odds for each defender, apart from the others."""
-    dice = Difference(0, 0, aimed.roll, defence(defender))
-    prefix = f"{defender.id}/" if len(aimed.defenders) > 1 else ""
-
-    def play(turn: Turn[Combat]) -> Iterator[str]:
-        take_turn(turn, aimed.attacker.id)
-        damage = aimed.damage(turn.roll(dice, aimed.attacker, "attack", EVERYONE))
-        facts = {"hit": damage > 0, "down": damage >= defender.blood, "hurt": damage < 0, _amount(damage): True}
-        return (prefix + label for label, true in facts.items() if true)
-
-    amounts = map(_amount, sorted({aimed.damage(each) for each in dice.chances()}))
-    return Trial(view, [prefix + label for label in ("hit", "down", "hurt", *amounts)], play)
+def _facts(aimed: Aim, defender: Fighter, difference: int) -> list[str]:
+    """The keys of `chances` that come true."""
+    damage = aimed.damage(defender, difference)
+    facts = {"hit": damage > 0, "down": damage >= defender.blood, "hurt": damage < 0}
+    return [*(key for key, true in facts.items() if true), f"damage_{damage}" if damage >= 0 else f"hurt_{-damage}"]
 
 
-def _amount(damage: int) -> str:
-    return f"damage_{damage}" if damage >= 0 else f"hurt_{-damage}"
+def _exchange(view: Combat, aimed: Aim, defender: Fighter) -> Trial[Combat]:
+    """The roll against one defender. Among several it gives only keys, which start with the defender's id."""
+    dice, attacker, alone = Difference(0, 0, aimed.roll, defence(defender)), aimed.attacker, len(aimed.defenders) == 1
+    prefix, chart = "" if alone else f"{defender.id}/", f"Damage to {defender.name}"
+    rows: dict[Headline, Callable[[int], bool]] = {
+        Headline(f"{defender.name} is hurt"): lambda damage: damage > 0,
+        Headline(f"{defender.name} goes down"): lambda damage: damage >= defender.blood,
+        Headline("Nobody is hurt, and the turn ends"): lambda damage: damage == 0,
+    }
+    if aimed.risks(defender):
+        chart += f", or below 0 to {attacker.name}"
+        rows[_backfires(attacker)] = lambda damage: damage < 0
+        rows[Headline(f"{attacker.name} goes down")] = lambda damage: -damage >= attacker.blood
+
+    def play(turn: Turn[Combat]) -> Iterator[Result]:
+        difference = turn.roll(dice, attacker, "attack", EVERYONE)
+        yield from (prefix + key for key in _facts(aimed, defender, difference))
+        if alone:
+            damage = aimed.damage(defender, difference)
+            yield Bar(chart, damage)
+            yield from (row for row, holds in rows.items() if holds(damage))
+
+    keys = ["hit", "down", "hurt", *(key for each in _spread(aimed, defender) for key in _facts(aimed, defender, each))]
+    return Trial(view, [*(prefix + key for key in keys), *(rows if alone else ())], play)
+
+
+def _spread(aimed: Aim, defender: Fighter) -> range:
+    """Every difference that the two rolls can have."""
+    attacks, defences = aimed.roll.chances(), defence(defender).chances()
+    return range(min(attacks) - max(defences), max(attacks) - min(defences) + 1)
+
+
+def _backfires(attacker: Fighter) -> Headline:
+    cost = "an adversary answers" if attacker.side is Side.PLAYERS else "the turn ends"
+    return Headline(f"{attacker.name} is hurt, and {cost}")
+
+
+def _area_trials(view: Combat, aimed: Aim) -> Iterator[Trial[Combat]]:
+    enemies = [each for each in aimed.defenders if each.side is not aimed.attacker.side]
+    allies = [each for each in aimed.defenders if each.side is aimed.attacker.side]
+    for among, fact, row, chart in [
+        (enemies, "hit", Headline("At least one enemy is hurt"), "Enemies hurt"),
+        (enemies, "down", Headline("At least one enemy goes down"), "Enemies down"),
+        (allies, "hit", Headline("At least one ally is hurt"), "Allies hurt"),
+        (allies, "down", Headline("At least one ally goes down"), None),
+        (list(filter(aimed.risks, aimed.defenders)), "hurt", _backfires(aimed.attacker), None),
+    ]:
+        if among:
+            dice = Tally(0, 0, aimed.roll, tuple((defence(each), _differences(aimed, each, fact)) for each in among))
+            yield Trial(view, [row], partial(_tallied, dice, row, chart))
+
+
+def _differences(aimed: Aim, defender: Fighter, fact: str) -> frozenset[int]:
+    """The differences between the two rolls at which a fact comes true."""
+    return frozenset(each for each in _spread(aimed, defender) if fact in _facts(aimed, defender, each))
+
+
+def _tallied(dice: Tally, row: Headline, chart: str | None, turn: Turn[Combat]) -> Iterator[Result]:
+    if tally := turn.roll(dice, None, "attack", EVERYONE):
+        yield row
+    if chart:
+        yield Bar(chart, tally)
 
 
 CHAPTER: Final = Chapter[Combat](
@@ -259,4 +395,15 @@ CHAPTER: Final = Chapter[Combat](
     events=[Attacked, Opposed, Wounded, Reloaded],
     moves=moves,
     odds={Attack: attack_odds},
+    glossary={
+        "Area weapon": "In the close zone, its one roll meets the roll of everyone else there, allies too. An ally who"
+        " rolls higher does not hurt the attacker. In a ranged zone it hits the target alone.",
+        "Blood": "Hit points. The loser of an attack loses the difference between the two rolls, and at 0 is down.",
+        "Down": "At 0 Blood, and unable to act until the GM gives them some. Only the GM says whether they are dead.",
+        "Ranged weapon": "A shot never hurts the shooter, but unloads the weapon. From a ranged zone it reaches anyone."
+        " From the close zone it reaches only that zone, and after round 1 only while others engage every enemy there.",
+        "Unarmed": "With no weapon in hand, a character attacks and defends with no weapon die.",
+        "Weapon": "Its die is added to the d20 of an attack. A character defends with the one in hand, which is the"
+        " last that they attacked with. Melee needs the same zone.",
+    },
 )

@@ -1,22 +1,51 @@
 """Who is in the combat: the opening, and those who come and go."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import Final
 
 from msgspec.structs import asdict, replace
 
-from domain.cast import admit, including
-from domain.messages import Command, Event, aloud
+from domain.cast import admit, fresh_id, including
+from domain.forms import REASON, flag, one_of, override, words
+from domain.messages import MAX_CAST, Command, Event, aloud
 from domain.refusals import Refused, absent, require_distinct
-from domain.ruleset import Chapter, Turn
-from domain.rulesets.heathen.setup import HeathenOptions, HeathenSetup, HeathenSheet, Position, Side, Weapon
-from domain.rulesets.heathen.state import Combat, Fighter, named, settled
-from domain.rulesets.heathen.turns import begin_turn, require_under_way
-from domain.rulesets.heathen.zones import Withdrew, collapse, engage
+from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.heathen.setup import (
+    MAX_COUNT,
+    MAX_RATING,
+    MAX_SLOTS,
+    HeathenOptions,
+    HeathenSetup,
+    HeathenSheet,
+    Position,
+    Side,
+    Weapon,
+)
+from domain.rulesets.heathen.state import Combat, Fighter, disengaged_if_gone, named
+from domain.rulesets.heathen.turns import begin_turn, choosing, require_under_way
+from domain.rulesets.heathen.zones import Withdrew, collapse, engage, exposed
 from domain.text import Id, Words, because, listed
 
 ROOM_TO_NUMBER: Final = 118
+"""How much of a weapon's name is kept, so that it is still a valid name with a number after it."""
+SPEAR: Final = Weapon("spear", 6)
+NEWCOMERS: Final = {
+    "Bring someone in": (SPEAR,),
+    "Bring someone in with two weapons": (Weapon("bow", 6, ranged=True), Weapon("knife", 4)),
+    "Bring someone in unarmed": (),
+}
+POSITION: Final = one_of("position", "Position", Position, help="The close zone, or their own side's ranged zone.")
+NUMBERS: Final = (
+    Param.number("blood", "Blood", 0, MAX_COUNT, help="Their hit points. At 0 they are down."),
+    Param.number("dex", "DEX modifier", -10, 10, help="Added to rolls to leave a zone.", advanced=True),
+    Param.number(
+        "slots", "Item slots", 0, MAX_SLOTS, help="How many items and conditions they can bear.", advanced=True
+    ),
+    Param.number("xp", "XP", 0, MAX_COUNT, help="What they have to spend after a combat.", advanced=True),
+    Param.number("max_dom", "Max-Dom", 1, MAX_RATING, help="The highest that their dominance can go.", advanced=True),
+    Param.number("d", "d", 1, MAX_RATING, help="How far their attempts move dominance.", advanced=True),
+)
 
 
 class Join(Command, tag="heathen.join"):
@@ -49,7 +78,9 @@ class Joined(Event, tag="heathen.joined"):
     fighter: Fighter
 
     def apply(self, state: Combat) -> Combat:
-        return settled(replace(state, participants=including(state.participants, self.fighter)), self.fighter.id)
+        return disengaged_if_gone(
+            replace(state, participants=including(state.participants, self.fighter)), self.fighter.id
+        )
 
 
 def start(turn: Turn[Combat], setup: HeathenSetup) -> None:
@@ -71,6 +102,21 @@ def start(turn: Turn[Combat], setup: HeathenSetup) -> None:
     collapse(turn)
     if setup.first:
         begin_turn(turn, setup.first)
+
+
+def warnings(setup: HeathenSetup) -> Iterator[str]:
+    cast = [
+        Fighter(**asdict(each), position=setup.positions.get(each.id, Position.CLOSE)) for each in setup.participants
+    ]
+    for each in cast:
+        yield from each.hindrances
+    for side in Side:
+        if exposed(Combat(tuple(cast), setup.engagements), side):
+            yield f"The {side}' ranged zone will collapse at once, since an enemy in the close zone is unengaged."
+
+
+def fallen(sheet: HeathenSheet) -> str | None:
+    return "Dead" if sheet.dead else None if sheet.blood else "Down"
 
 
 def enlisted(sheet: HeathenSheet, position: Position) -> Fighter:
@@ -114,4 +160,46 @@ def leave(turn: Turn[Combat], command: Leave) -> None:
     turn.emit(Withdrew(fighter.id, "absent", **aloud(text)))
 
 
-CHAPTER: Final = Chapter[Combat](rules={HeathenSetup: start, Join: join, Leave: leave}, events=[Started, Joined])
+# Moves, which are listed among the GM's.
+
+
+def leave_moves(state: Combat) -> Iterator[Move]:
+    help = "They take no further part, and are not shaken at the end. You can bring them back."
+    move = override("Take out of the scene", Leave(""), REASON, help=help)
+    return choosing([each for each in state.participants if each.presence != "absent"], move, "participant")
+
+
+def join_moves(state: Combat) -> Iterator[Move]:
+    if len(state.participants) < MAX_CAST:
+        id = fresh_id(state.participants, "newcomer")
+        yield from (_newcomer(label, id, weapons) for label, weapons in NEWCOMERS.items())
+
+
+def _newcomer(label: str, id: str, weapons: tuple[Weapon, ...]) -> Move:
+    sheet = HeathenSheet(id=id, name="Newcomer", side=Side.ADVERSARIES, blood=10, weapons=weapons)
+    name = words("name", "Name", help="What the table calls them.", required=True)
+    fields = [name, one_of("side", "Side", Side, help="Whom they fight for."), *NUMBERS]
+    for n, which in enumerate(["Weapon in hand", "Second weapon"][: len(weapons)]):
+        called, die, *traits = weapon_params(f"weapons.{n}", which)
+        fields += [called, replace(die, advanced=len(weapons) > 1), *(replace(each, advanced=True) for each in traits)]
+    params = [*(replace(each, path=f"participant.{each.path}") for each in fields), replace(POSITION, advanced=True)]
+    arms = listed([f"a {'ranged' if each.ranged else 'melee'} d{each.die} weapon" for each in weapons] or ["no weapon"])
+    help = f"A new character joins at once. Unless you choose otherwise, they are in the close zone with {arms}."
+    return override(label, Join(sheet), *params, help=help, group="Reinforcements")
+
+
+def weapon_params(path: str, which: str = "Weapon") -> tuple[Param, ...]:
+    dice = {sides: f"d{sides}" for sides in (4, 6, 8, 10, 12, 20)}
+    return (
+        words(f"{path}.name", which, help="What it is called, such as spear.", required=True),
+        Param.choice(f"{path}.die", f"{which}: die", dice, help="Added to the d20 in attack and defence."),
+        flag(f"{path}.ranged", f"{which}: ranged", help="It shoots, and must be reloaded after each shot."),
+        flag(f"{path}.area", f"{which}: area effect", help="In the close zone it catches everyone else there."),
+    )
+
+
+CHAPTER: Final = Chapter[Combat](
+    rules={HeathenSetup: start, Join: join, Leave: leave},
+    events=[Started, Joined],
+    glossary={"Left the scene": "Taken from the combat by the GM, who can bring them back."},
+)

@@ -1,42 +1,39 @@
 """What is left to the GM: passing, ending the combat, and correcting a character."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from domain.cast import as_sheet, fresh_id, including
-from domain.forms import REASON, flag, one_of, override
-from domain.messages import MAX_CAST, Command, Event, Viewer, aloud, given
-from domain.refusals import Refused, absent
+from domain.cast import including
+from domain.forms import REASON, merged, override, someone, words
+from domain.messages import Command, Event, Viewer, aloud, given
+from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
-from domain.rulesets.heathen.aftermath import drop_for, end, laid_to_rest, shake
-from domain.rulesets.heathen.cast import Join, Leave, require_sound
-from domain.rulesets.heathen.forms import as_typed, condition_params, names, picking
+from domain.rulesets.heathen.aftermath import SOME_CONDITION, condition_params, drop_for, end, laid_to_rest, shake
+from domain.rulesets.heathen.cast import NUMBERS, POSITION, SPEAR, join_moves, leave_moves, require_sound, weapon_params
 from domain.rulesets.heathen.setup import (
     MAX_CONDITIONS,
-    MAX_COUNT,
     MAX_RATING,
-    MAX_SLOTS,
     MAX_WEAPONS,
     Condition,
     Count,
-    HeathenSheet,
     Modifier,
     Position,
     Rating,
-    Side,
     Slots,
     Weapon,
 )
-from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, named, settled, without
-from domain.rulesets.heathen.turns import begin_turn, finish_turn, require_under_way
-from domain.rulesets.heathen.zones import Engage, LetGo, let_go
-from domain.text import Id, Name, Words, because
+from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, disengaged_if_gone, named, without
+from domain.rulesets.heathen.turns import ABOUT_ONE, begin_turn, choosing, finish_turn, require_under_way
+from domain.rulesets.heathen.zones import LetGo, engage_moves, let_go
+from domain.text import Id, Name, Words, because, listed
 
 SET_AS_GIVEN: Final = ("blood", "dex", "slots", "xp", "max_dom", "d", "dominance", "dead", "position")
+WEAR: Final = ("blood", "conditions", "xp", "dead", "items", "max_dom", "d")
+"""The fields of a sheet that play changes."""
 PHRASES: Final = {
     "blood": "Blood {}",
     "dex": "DEX {:+}",
@@ -69,7 +66,10 @@ class CallOff(Command, tag="heathen.call_off"):
 
 
 class Adjust(Command, tag="heathen.adjust"):
-    """The GM changes a character. A `position` brings back one who fled or is out; `in_hand` returns a lost weapon."""
+    """The GM changes a character. Whatever is left out stays as it is.
+
+    A `position` brings back one who fled, is out or left the scene. `in_hand` returns a lost weapon.
+    """
 
     participant: Id
     blood: Count | None = None
@@ -104,7 +104,9 @@ class Adjusted(Event, tag="heathen.adjusted"):
     fighter: Fighter
 
     def apply(self, state: Combat) -> Combat:
-        return settled(replace(state, participants=including(state.participants, self.fighter)), self.fighter.id)
+        return disengaged_if_gone(
+            replace(state, participants=including(state.participants, self.fighter)), self.fighter.id
+        )
 
 
 def pass_for(turn: Turn[Combat], command: Pass) -> None:
@@ -134,31 +136,25 @@ def call_off(turn: Turn[Combat], command: CallOff) -> None:
 
 def adjust(turn: Turn[Combat], command: Adjust) -> None:
     before = turn.state.fighter(command.participant)
-    asked = given(command, *PHRASES, "dead")
-    if not asked:
-        raise Refused("bad_adjustment", f"Say what to change about {before.name}.")
     fighter = replace(before, **given(command, *SET_AS_GIVEN))
     fighter = _conditions_and_items(_weapons(_footing(turn.state, fighter, command), command), command)
     fighter = laid_to_rest(require_sound(fighter))
-    text = f"The GM adjusts {fighter.name} ({_changes(before, asked)}){because(command.reason)}"
+    text = f"The GM adjusts {fighter.name} ({_changes(command)}){because(command.reason)}"
     news = [each for each in fighter.hindrances if each not in before.hindrances and not fighter.dead]
     turn.emit(Adjusted(fighter, **aloud(" ".join([text, *news]))))
     if turn.state.outcome and before.dead and not fighter.shaken:
         shake(turn, fighter)
 
 
-def _changes(before: Fighter, asked: dict[str, object]) -> str:
-    """A form sends every number, so those that stay as they were go unsaid."""
-    changed = {field: value for field, value in asked.items() if value != getattr(before, field, None)} or asked
-    phrases = PHRASES | {"dead": "dead" if asked.get("dead") else "alive"}
-    return ", ".join(phrases[field].format(value) for field, value in changed.items())
+def _changes(command: Adjust) -> str:
+    phrases = PHRASES | {"dead": "dead" if command.dead else "alive"}
+    return ", ".join(phrases[field].format(value) for field, value in given(command, *phrases).items()) or "no change"
 
 
 def _footing(state: Combat, fighter: Fighter, command: Adjust) -> Fighter:
+    """Keeps dominance within Max-Dom, leaves the dead no Blood, and brings back one who is given a position."""
     if command.position or command.dominance:
         require_under_way(state)
-    if command.position and fighter.presence == "absent":
-        raise absent(fighter)
     floor = state.floor(fighter)
     dominance = max(floor, min(fighter.dominance, fighter.max_dom))
     if command.dominance not in (None, dominance):
@@ -171,7 +167,7 @@ def _footing(state: Combat, fighter: Fighter, command: Adjust) -> Fighter:
 
 def _weapons(fighter: Fighter, command: Adjust) -> Fighter:
     if command.remove_weapon:
-        fighter = _less(fighter, fighter.find(fighter.weapons, command.remove_weapon, "weapon"))
+        fighter = _without_weapon(fighter, fighter.find(fighter.weapons, command.remove_weapon, "weapon"))
     if command.add_weapon:
         fighter = _armed(fighter, command.add_weapon)
     if command.in_hand:
@@ -180,7 +176,7 @@ def _weapons(fighter: Fighter, command: Adjust) -> Fighter:
     return fighter
 
 
-def _less(fighter: Fighter, weapon: Weapon) -> Fighter:
+def _without_weapon(fighter: Fighter, weapon: Weapon) -> Fighter:
     disarmed = tuple(each for each in fighter.disarmed if each != weapon.name)
     in_hand = None if fighter.in_hand == weapon.name else fighter.in_hand
     return replace(fighter, weapons=without(fighter.weapons, weapon), in_hand=in_hand, disarmed=disarmed)
@@ -189,7 +185,7 @@ def _less(fighter: Fighter, weapon: Weapon) -> Fighter:
 def _armed(fighter: Fighter, weapon: Weapon) -> Fighter:
     """It replaces a weapon of the same name, and goes into an empty hand."""
     if old := named(fighter.weapons, weapon.name):
-        fighter = _less(fighter, old)
+        fighter = _without_weapon(fighter, old)
     if len(fighter.weapons) == MAX_WEAPONS:
         raise Refused("at_the_limit", f"{fighter.name} already has {MAX_WEAPONS} weapons.")
     return replace(fighter, weapons=(*fighter.weapons, weapon), in_hand=fighter.in_hand or weapon.name)
@@ -214,122 +210,125 @@ def _conditions_and_items(fighter: Fighter, command: Adjust) -> Fighter:
 # Moves.
 
 
-pick = partial(picking, kind="override")
-
-
-POSITION: Final = one_of("position", "Position", Position)
-
-
-NUMBERS: Final = (
-    Param.number("blood", "Blood", 0, MAX_COUNT),
-    Param.number("dex", "DEX modifier", -10, 10),
-    Param.number("slots", "Item slots", 0, MAX_SLOTS),
-    Param.number("xp", "XP", 0, MAX_COUNT),
-    Param.number("max_dom", "Max-Dom", 1, MAX_RATING),
-    Param.number("d", "d", 1, MAX_RATING),
-)
-
-
-SPEAR: Final = Weapon("spear", 6)
-
-
-NEWCOMERS: Final = {
-    "Bring someone in": (SPEAR,),
-    "Bring someone in with two weapons": (Weapon("bow", 6, ranged=True), Weapon("knife", 4)),
-    "Bring someone in unarmed": (),
-}
-
-
-def overrides(state: Combat) -> Iterator[Move]:
-    if state.phase == "naming" and not state.overloaded and not state.chase:
-        yield from pick("Pass, and name the next player", Pass(), "next", names(state.candidates))
-    elif state.phase != "ended" or state.overloaded:
-        yield override("Pass for whoever is awaited", Pass())
+def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
+    if not viewer.gm:
+        return
+    yield from _pass_moves(state)
     if state.phase != "ended":
-        yield from _scene(state)
-        yield from _joins(state)
-        yield override("End the combat", CallOff(), REASON)
-    yield from _for_anyone(state)
-    for each in state.participants:
-        yield from _sheet(each)
+        yield from _scene_moves(state)
+        yield from join_moves(state)
+        help = "Stop now, with no winner. Dominance returns to 0, and everyone alive is shaken."
+        yield override("End the combat", CallOff(), REASON, help=help, final=True)
+    yield from _giving_moves(state)
+    yield from map(_adjust_move, state.participants)
+    yield from _taking_moves(state)
 
 
-def _scene(state: Combat) -> Iterator[Move]:
-    here = names(state.participants, lambda each: each.presence != "absent")
-    yield from pick("Place someone", Adjust("", position=Position.CLOSE), "participant", here, POSITION, REASON)
-    yield from pick("Take someone out of the scene", Leave(""), "participant", here, REASON)
-    if players := names(state.in_close(Side.PLAYERS)):
-        engage = Engage(next(iter(players)), "")
-        params = Param.choice("one", "Player", players), flag("engaged", "Engaged")
-        yield from pick("Engage or part enemies", engage, "other", names(state.in_close(Side.ADVERSARIES)), *params)
+def _pass_moves(state: Combat) -> Iterator[Move]:
+    """The command is the same at every pause, so the label says what it would do."""
+
+    def passing(whom: Iterable[Fighter], deed: str, help: str) -> Move:
+        label = f"Pass for {listed(each.name for each in whom)}: {deed}"
+        return override(label, Pass(), help=f"For a player who is away. {help}")
+
+    if state.overloaded:
+        yield passing(state.overloaded, "drop an item", "They give up the last items on their list.")
+    elif state.chase:
+        yield passing(state.hunters, "do not hunt", "The one who fled gets away.")
+    elif state.actor:
+        yield passing([state.fighter(state.actor)], "end the turn", "Any attempt that they declared is dropped.")
+    elif state.phase == "answering":
+        yield override("Pass: no adversary answers", Pass(), help="Give up the adversaries' turn. The players go on.")
+    elif state.phase == "naming":
+        help = "For a player who is away: you say who takes the next turn."
+        who = someone("next", "Who", state.candidates, help="The player who goes next.")
+        yield override("Pass, and name the next player", Pass(state.candidates[0].id), who, help=help)
+
+
+def _for_those(
+    state: Combat, where: Callable[[Fighter], object], label: str, help: str, *params: Param, **changes: Any
+) -> Iterator[Move]:
+    """One adjustment, for any of the characters whom it fits."""
+    move = override(label, Adjust("", **changes), *params, REASON, help=help)
+    return choosing(list(filter(where, state.participants)), move, "participant")
+
+
+def _scene_moves(state: Combat) -> Iterator[Move]:
+    offer, close = partial(_for_those, state), Position.CLOSE
+    help = "Put them in a zone, with no roll."
+    yield from offer(lambda each: each.presence == "present", "Place in a zone", help, POSITION, position=close)
+    help = "They return to the combat as they left it."
+    yield from offer(lambda each: each.presence != "present", "Bring back", help, POSITION, position=close)
+    yield from leave_moves(state)
+    yield from engage_moves(state)
     for each in state.standing():
-        dominance = Param.number("dominance", "Dominance", state.floor(each), each.max_dom)
-        yield override(f"Set {each.name}'s dominance", Adjust(each.id, dominance=each.dominance), dominance, REASON)
+        help = "Added to their attack and defence rolls."
+        dominance = Param.number(
+            "dominance", "Dominance", state.floor(each), each.max_dom, help=help, value=each.dominance
+        )
+        label, help = f"Set {each.name}'s dominance", "Change it with no roll. Reaching Max-Dom this way earns no XP."
+        yield override(label, Adjust(each.id), dominance, REASON, help=help, pieces=(each.id,), short="Set dominance")
 
 
-def _joins(state: Combat) -> Iterator[Move]:
-    for each in state.participants:
-        if each.presence == "absent":
-            sheet = as_sheet(HeathenSheet, each)
-            yield override(f"Bring {each.name} back", Join(sheet), POSITION)
-    if len(state.participants) < MAX_CAST:
-        id = fresh_id(state.participants, "newcomer")
-        yield from (_newcomer(label, id, weapons) for label, weapons in NEWCOMERS.items())
-
-
-def _newcomer(label: str, id: str, weapons: tuple[Weapon, ...]) -> Move:
-    sheet = HeathenSheet(id=id, name="Newcomer", side=Side.ADVERSARIES, blood=10, weapons=weapons)
-    side = one_of("side", "Side", Side)
-    fields = [Param("name", "Name", "text"), side, *NUMBERS]
-    for n, which in enumerate(["Weapon in hand", "Second weapon"][: len(weapons)]):
-        fields += _weapon_params(f"weapons.{n}", which)
-    params = (replace(each, path=f"participant.{each.path}") for each in fields)
-    return override(label, Join(sheet), *params, POSITION)
-
-
-def _weapon_params(path: str, which: str = "Weapon") -> tuple[Param, ...]:
-    return (
-        Param(f"{path}.name", which, "text"),
-        Param.choice(f"{path}.die", f"{which}: die", {sides: f"d{sides}" for sides in (4, 6, 8, 10, 12, 20)}),
-        flag(f"{path}.ranged", f"{which}: ranged"),
-        flag(f"{path}.area", f"{which}: area effect"),
+def _giving_moves(state: Combat) -> Iterator[Move]:
+    offer = partial(_for_those, state)
+    yield from offer(lambda each: not each.dead, "Declare dead", "They have no Blood, and are not shaken.", dead=True)
+    yield from offer(lambda each: each.dead, "Declare alive", "They are down until you give them Blood.", dead=False)
+    item = words("add_item", "Item", help="What it is called.", required=True)
+    yield from offer(lambda each: each.free_slots, "Give an item", "It fills a free slot.", item, add_item="torch")
+    yield from offer(
+        lambda each: len(each.conditions) < MAX_CONDITIONS,
+        "Give a condition",
+        "It fills a slot, and weakens their rolls. Given by you, it ends no turn.",
+        *condition_params("add_condition"),
+        add_condition=SOME_CONDITION,
+    )
+    help = "It fills no slot. It replaces a weapon of the same name, which is how to correct a die."
+    yield from offer(
+        lambda each: len(each.weapons) < MAX_WEAPONS,
+        "Give a weapon",
+        help,
+        *(replace(each, advanced=each.path.endswith("area")) for each in weapon_params("add_weapon")),
+        add_weapon=SPEAR,
     )
 
 
-def _for_anyone(state: Combat) -> Iterator[Move]:
-    def offer(label: str, command: Adjust, whom: dict[str, str], *params: Param) -> Iterator[Move]:
-        return pick(label, command, "participant", whom, *params, REASON)
-
-    among = partial(names, state.participants)
-    yield from offer("Declare dead", Adjust("", dead=True), among(lambda each: not each.dead))
-    yield from offer("Declare alive", Adjust("", dead=False), among(lambda each: each.dead))
-    whom = among(lambda each: each.free_slots)
-    yield from offer("Give an item", Adjust("", add_item="torch"), whom, Param("add_item", "Item", "text"))
-    whom, wound = among(lambda each: len(each.conditions) < MAX_CONDITIONS), Condition("wounded")
-    yield from offer("Give a condition", Adjust("", add_condition=wound), whom, *condition_params("add_condition"))
-    whom = among(lambda each: len(each.weapons) < MAX_WEAPONS)
-    yield from offer("Give a weapon", Adjust("", add_weapon=SPEAR), whom, *_weapon_params("add_weapon"))
-
-
-def _sheet(fighter: Fighter) -> Iterator[Move]:
-    adjust, name = Adjust(fighter.id), fighter.name
+def _adjust_move(fighter: Fighter) -> Move:
     numbers = [each for each in NUMBERS if not (fighter.dead and each.path == "blood")]
-    as_now = replace(adjust, **{each.path: getattr(fighter, each.path) for each in numbers})
-    yield override(f"Adjust {name}", as_now, *numbers, REASON)
-    weapons = [each.name for each in fighter.weapons]
-    for label, field, things in [
-        (f"Take an item from {name}", "remove_item", fighter.items),
-        (f"Rid {name} of a condition", "remove_condition", [each.name for each in fighter.conditions]),
-        (f"Take a weapon from {name}", "remove_weapon", weapons),
-        (f"Put a weapon in {name}'s hand", "in_hand", [each for each in weapons if each != fighter.in_hand]),
+    params = [replace(each, value=getattr(fighter, each.path), advanced=each.path not in WEAR) for each in numbers]
+    label, help = f"Adjust {fighter.name}", "Correct their numbers. Those that you leave alone stay as they are."
+    return override(label, Adjust(fighter.id), *params, REASON, help=help, pieces=(fighter.id,), short="Adjust")
+
+
+def _taking_moves(state: Combat) -> Iterator[Move]:
+    """Characters who carry the same things share a move."""
+    offers = [(each, move) for each in state.participants for move in _belongings(each)]
+    return merged(offers, "participant", alone=ABOUT_ONE)
+
+
+def _belongings(fighter: Fighter) -> Iterator[Move]:
+    weapons, conditions = [each.name for each in fighter.weapons], [each.name for each in fighter.conditions]
+    spare = [each for each in weapons if each != fighter.in_hand]
+    for label, field, kind, things, help in [
+        ("Remove an item", "remove_item", "Item", fighter.items, "It is gone, and its slot is free."),
+        ("Remove a condition", "remove_condition", "Condition", conditions, "They recover, and its slot is free."),
+        ("Remove a weapon", "remove_weapon", "Weapon", weapons, "It is gone from their sheet."),
+        (
+            "Put a weapon in hand",
+            "in_hand",
+            "Weapon",
+            spare,
+            "They defend with it. This also returns one that they lost.",
+        ),
     ]:
-        yield from pick(label, adjust, field, as_typed(things), REASON)
-
-
-def moves(state: Combat, viewer: Viewer) -> Iterable[Move]:
-    return overrides(state) if viewer.gm else ()
+        if things:
+            which = Param.choice(field, kind, {each: each for each in things}, help="Which one.")
+            yield override(label, replace(Adjust(""), **{field: things[0]}), which, REASON, help=help)
 
 
 CHAPTER: Final = Chapter[Combat](
-    rules={Pass: pass_for, CallOff: call_off, Adjust: adjust}, events=[AnswerWaived, Adjusted], moves=moves
+    rules={Pass: pass_for, CallOff: call_off, Adjust: adjust},
+    events=[AnswerWaived, Adjusted],
+    moves=moves,
+    glossary={"Dead": "Killed, by the GM's word. The dead have no Blood, and are not shaken."},
 )

@@ -1,32 +1,36 @@
 """Changing the narrative, dominance included: a character declares, the GM sets a DC, and a d20 decides."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from typing import Annotated, Final, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Annotated, Any, Final, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import REASON, flag, merged, override, passes
-from domain.messages import Act, Command, Event, Viewer, aloud
+from domain.forms import REASON, flag, merged, override, passes, words
+from domain.messages import Act, Command, Event, Viewer, aloud, given
 from domain.refusals import Refused, require_words
-from domain.ruleset import Chapter, Move, Param, Trial, Turn
-from domain.rulesets.heathen.aftermath import ItemLost, afflict
-from domain.rulesets.heathen.checks import Check, check_trial
-from domain.rulesets.heathen.forms import as_typed, condition_params, picking, targets
+from domain.ruleset import Chapter, Headline, Move, Param, Result, Trial, Turn
+from domain.rulesets.heathen.aftermath import SOME_CONDITION, ItemLost, afflict, condition_params, item_param
+from domain.rulesets.heathen.checks import Check
 from domain.rulesets.heathen.setup import MAX_CONDITIONS, MAX_COUNT, Condition, Modifier, Position
 from domain.rulesets.heathen.state import Change, Combat, Fighter, Intent
-from domain.rulesets.heathen.turns import acting, after_action, require_no_drop, take_turn
+from domain.rulesets.heathen.turns import acting, after_action, choosing, require_no_drop, take_turn
 from domain.rulesets.heathen.zones import Withdrew, move
 from domain.text import Id, Name, Terms, Words, because
 
-DC = Annotated[int, Meta(ge=1, le=40)]
+MAX_DC: Final = 40
+DC = Annotated[int, Meta(ge=1, le=MAX_DC)]
 LIKELY_DCS: Final = (5, 10, 15, 20)
 USUAL_DC: Final = 10
-DIFFICULTY: Final = Param.number("dc", "DC", 1, 40), Param.number("modifier", "Modifier", -10, 10)
-HOW: Final = Param("how", "How", "text")
+XP_FOR_MAX_DOM: Final = 1
+HOW: Final = words("how", "How", help="What you do, in your own words. The GM sets the DC by it.", required=True)
 SOMEHOW: Final = "As told at the table"
+"""Keeps a listed command valid as it is. A move that is sent by its id must say how."""
+DC_PARAM: Final = Param.number(
+    "dc", "DC", 1, MAX_DC, help=f"What the d20 must reach. {USUAL_DC} is about an even chance."
+)
+MODIFIER: Final = Param.number("modifier", "Modifier", -10, 10, help="Added to the d20, such as their DEX.", value=0)
 
 
 class Attempt(Act, tag="heathen.attempt"):
@@ -43,10 +47,13 @@ class Attempt(Act, tag="heathen.attempt"):
 
 
 class SetDC(Command, tag="heathen.set_dc"):
-    """The GM sets the DC of the declared attempt. With `roll` false, its d20 is left for the player to roll."""
+    """The GM sets the DC of the declared attempt. With `roll` false, its d20 is left for the player to roll.
 
-    dc: DC
-    modifier: Modifier = 0
+    A `dc` or `modifier` that is left out stays as it was set before. At first the modifier is 0.
+    """
+
+    dc: DC | None = None
+    modifier: Modifier | None = None
     roll: bool = True
 
 
@@ -124,10 +131,14 @@ class Disarmed(Event, tag="heathen.disarmed"):
 
 
 class Effect(NamedTuple):
-    """`aim` completes "tries to ...", and `detail` is the field of the attempt that the change needs."""
+    """A kind of change. `aim` completes "tries to ...", and `detail` is the field of the attempt that it needs.
+
+    `unless` says of a target why it is not `possible`.
+    """
 
     label: str
     aim: str
+    help: str
     apply: Callable[[Turn[Combat], Intent, Fighter], None]
     detail: str | None = None
     own_by_default: bool = False
@@ -142,8 +153,8 @@ def _shift_dominance(turn: Turn[Combat], intent: Intent, target: Fighter) -> Non
     text = f"{target.name}'s dominance is {dominance}."
     turn.emit(DominanceChanged(target.id, dominance, **aloud(text)))
     if target.dominance < dominance == target.max_dom:
-        text = f"{target.name} reaches Max-Dom, and earns 1 XP."
-        turn.emit(XPEarned(target.id, min(target.xp + 1, MAX_COUNT), **aloud(text)))
+        text = f"{target.name} reaches Max-Dom, and earns {XP_FOR_MAX_DOM} XP."
+        turn.emit(XPEarned(target.id, min(target.xp + XP_FOR_MAX_DOM, MAX_COUNT), **aloud(text)))
 
 
 def _disarm(turn: Turn[Combat], intent: Intent, target: Fighter) -> None:
@@ -172,11 +183,23 @@ def _take_item(turn: Turn[Combat], intent: Intent, target: Fighter) -> None:
 
 
 EFFECTS: Final[Mapping[Change, Effect]] = {
-    Change.RAISE_DOMINANCE: Effect("Raise dominance", "raise {whose} dominance", _shift_dominance, own_by_default=True),
-    Change.LOWER_DOMINANCE: Effect("Lower dominance", "lower {whose} dominance", _shift_dominance),
+    Change.RAISE_DOMINANCE: Effect(
+        "Raise dominance",
+        "raise {whose} dominance",
+        "Gain the upper hand, or give it to an ally: dominance rises by your d, up to Max-Dom.",
+        _shift_dominance,
+        own_by_default=True,
+    ),
+    Change.LOWER_DOMINANCE: Effect(
+        "Lower dominance",
+        "lower {whose} dominance",
+        "Trip, blind or cow an enemy: their dominance falls by your d.",
+        _shift_dominance,
+    ),
     Change.DISARM: Effect(
         "Disarm",
         "disarm {target}",
+        "The target loses the weapon in their hand, until the GM returns it or the combat ends.",
         _disarm,
         possible=lambda intent, target: bool(target.in_hand),
         unless="has no weapon in hand",
@@ -184,15 +207,22 @@ EFFECTS: Final[Mapping[Change, Effect]] = {
     Change.CONDITION: Effect(
         "Inflict a condition",
         "leave {target} {intent.condition}",
+        "The target gains a condition. That hurts them, so you then act again.",
         _afflict,
         "condition",
         possible=lambda intent, target: len(target.conditions) < MAX_CONDITIONS,
         unless=f"already has {MAX_CONDITIONS} conditions",
     ),
-    Change.TAKE_OUT: Effect("Put out of the fight", "put {target} out of the fight", _take_out),
+    Change.TAKE_OUT: Effect(
+        "Put out of the fight",
+        "put {target} out of the fight",
+        "Knock out, capture or otherwise remove an enemy, whatever their Blood.",
+        _take_out,
+    ),
     Change.MOVE: Effect(
         "Move someone",
         "get {target} to {intent.to.place}",
+        "Push, pull or climb: you or someone else ends up there, engaged with nobody.",
         _move,
         "to",
         own_by_default=True,
@@ -202,6 +232,7 @@ EFFECTS: Final[Mapping[Change, Effect]] = {
     Change.REACH: Effect(
         "Bring within reach",
         "bring {target} within reach",
+        "Get an enemy out of an unreachable position, and into their ranged zone.",
         _move,
         possible=lambda intent, target: target.position is Position.UNREACHABLE,
         unless="is not in an unreachable position",
@@ -209,12 +240,19 @@ EFFECTS: Final[Mapping[Change, Effect]] = {
     Change.TAKE_ITEM: Effect(
         "Take an item",
         "take the {intent.item} from {target}",
+        "Snatch an item. With no free slot for it, you must then drop something.",
         _take_item,
         "item",
         possible=lambda intent, target: intent.item in target.items and target.id != intent.actor,
         unless="has no such item to lose",
     ),
-    Change.WORDS: Effect("Change the story", "change the story", lambda *_: None, own_by_default=True),
+    Change.WORDS: Effect(
+        "Change the story",
+        "change the story",
+        "Anything else that you can describe. It changes no number on the board.",
+        lambda *_: None,
+        own_by_default=True,
+    ),
 }
 
 
@@ -224,18 +262,22 @@ EFFECTS: Final[Mapping[Change, Effect]] = {
 def attempt(turn: Turn[Combat], command: Attempt) -> None:
     declare(turn, command)
     if command.dc is not None:
-        set_dc(turn, SetDC(command.dc, command.modifier or 0))
+        set_dc(turn, SetDC(command.dc, command.modifier))
 
 
 def declare(turn: Turn[Combat], command: Attempt) -> None:
     if command.dc is not None or command.modifier is not None:
         turn.require_gm("set a DC or a modifier")
-    actor = take_turn(turn, command.actor)
+    take_turn(turn, command.actor)
     intent = intended(turn.state, command)
-    name = turn.state.fighter(intent.target).name
-    target, whose = ("themselves", "their own") if intent.target == actor.id else (name, f"{name}'s")
+    turn.emit(Declared(intent, **aloud(f"{in_words(turn.state, intent)}{because(intent.how)}")))
+
+
+def in_words(state: Combat, intent: Intent) -> str:
+    name = state.fighter(intent.target).name
+    target, whose = ("themselves", "their own") if intent.target == intent.actor else (name, f"{name}'s")
     aim = EFFECTS[intent.change].aim.format(target=target, whose=whose, intent=intent)
-    turn.emit(Declared(intent, **aloud(f"{actor.name} tries to {aim}{because(intent.how)}")))
+    return f"{state.fighter(intent.actor).name} tries to {aim}"
 
 
 def intended(state: Combat, command: Attempt) -> Intent:
@@ -273,29 +315,33 @@ def declared(state: Combat) -> Intent:
 
 
 def set_dc(turn: Turn[Combat], command: SetDC) -> None:
-    intent = declared(turn.state)
-    text = f"The GM sets DC {command.dc}{f', with {command.modifier:+} to the roll' if command.modifier else ''}."
-    turn.emit(DCSet(command.dc, command.modifier, **aloud(text)))
+    check = _check_as_ruled(turn.state, command)
+    text = f"The GM sets DC {check.dc}{f', with {check.modifier:+} to the roll' if check.modifier else ''}."
+    turn.emit(DCSet(check.dc, check.modifier, **aloud(text)))
     if command.roll:
-        roll(turn, Roll(intent.actor))
+        roll(turn, Roll(check.who.id))
 
 
-def check(state: Combat, dc: int, modifier: int) -> Check:
-    return Check(state.fighter(declared(state).actor), "attempt", dc, modifier)
+def _check(state: Combat, intent: Intent) -> Check:
+    if intent.dc is None:
+        raise Refused("no_dc_yet", "The GM has yet to set the DC.")
+    return Check(state.fighter(intent.actor), "attempt", intent.dc, intent.modifier, "from the GM")
 
 
-def check_as_set(state: Combat, id: str) -> Check:
+def _check_as_ruled(state: Combat, command: SetDC) -> Check:
+    return _check(state, replace(declared(state), **given(command, "dc", "modifier")))
+
+
+def _check_as_set(state: Combat, id: str) -> Check:
     intent = declared(state)
     if intent.actor != id:
         raise Refused("not_your_turn", f"The attempt is {state.fighter(intent.actor).name}'s to roll.")
-    if intent.dc is None:
-        raise Refused("no_dc_yet", "The GM has yet to set the DC.")
-    return check(state, intent.dc, intent.modifier)
+    return _check(state, intent)
 
 
 def roll(turn: Turn[Combat], command: Roll) -> None:
     intent, actor = declared(turn.state), turn.state.fighter(command.actor)
-    success = check_as_set(turn.state, actor.id).passes(turn)
+    success = _check_as_set(turn.state, actor.id).succeeds(turn)
     text = f"The narrative {'changes' if success else 'does not change'}."
     turn.emit(AttemptClosed(success, **aloud(text)))
     if success:
@@ -328,62 +374,72 @@ def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
 
 
 def _settling(intent: Intent) -> Iterator[Move]:
-    params = *DIFFICULTY, flag("roll", "Roll it now")
+    now = flag("roll", "Roll it now", help="Clear this to leave the d20 to the player.")
+    params = replace(DC_PARAM, value=intent.dc), replace(MODIFIER, value=intent.modifier), now
     if intent.dc is None:
-        yield Move("Set the DC", SetDC(USUAL_DC), params)
+        yield Move("Set the DC", SetDC(USUAL_DC), params, help="Judge how hard the attempt is, as it was described.")
     else:
-        yield Move(f"Roll against DC {intent.dc}", Roll(intent.actor))
-        yield override("Change the DC, or roll for them", SetDC(intent.dc, intent.modifier), *params)
-    yield override("Rule the attempt out", Veto(), REASON)
+        help = "Roll the d20 for your attempt. With the GM's modifier, and less your conditions, it must reach the DC."
+        yield Move(f"Roll against DC {intent.dc}", Roll(intent.actor), help=help)
+        help = "Think again about the difficulty, or roll for a player who is away."
+        yield override("Change the DC, or roll for them", SetDC(), *params, help=help)
+    yield override("Rule the attempt out", Veto(), REASON, help="It cannot be done. They may try something else.")
 
 
 def _attempts(state: Combat, actor: Fighter, viewer: Viewer) -> Iterator[Move]:
     enemies = state.standing(actor.side.other)
     friends = [actor, *(each for each in state.standing(actor.side) if each.id != actor.id)]
-    params = (HOW, *DIFFICULTY) if viewer.gm else (HOW,)
+    asked = (HOW, DC_PARAM, replace(MODIFIER, advanced=True)) if viewer.gm else (HOW,)
 
-    def offer(label: str, command: Attempt, among: list[Fighter], *details: Param) -> Iterator[Move]:
-        return picking(label, command, "target", targets(state, intended, command, among), *details, *params)
+    def move(change: Change, *params: Param, **details: Any) -> Move:
+        effect, command = EFFECTS[change], Attempt(actor.id, change, SOMEHOW, dc=USUAL_DC if viewer.gm else None)
+        label = f"{effect.label} to {details['to'].place}" if change is Change.MOVE else effect.label
+        ends = "If it fails, your turn ends." if change is Change.CONDITION else "Either way your turn ends."
+        help = f"{effect.help} Roll a d20 against the GM's DC. {ends}"
+        return Move(label, replace(command, **details), (*params, *asked), help=help, group="Change the narrative")
+
+    def at(targets: list[Fighter], move: Move) -> Iterator[Move]:
+        possible = [each for each in targets if passes(intended, state, replace(move.command, target=each.id))]
+        return choosing(possible, move, "target", "Target")
 
     for change, effect in EFFECTS.items():
-        label, command = effect.label, Attempt(actor.id, change, SOMEHOW, dc=USUAL_DC if viewer.gm else None)
         match change:
             case Change.WORDS:
-                yield Move(label, command, params)
+                yield move(change)
             case Change.CONDITION:
-                command = replace(command, condition=Condition("wounded"))
-                yield from offer(label, command, enemies, *condition_params("condition"))
+                yield from at(enemies, move(change, *condition_params("condition"), condition=SOME_CONDITION))
             case Change.MOVE:
                 for to in Position:
-                    yield from offer(f"{label} to {to.place}", replace(command, to=to), enemies + friends)
+                    yield from at(enemies + friends, move(change, to=to))
             case Change.TAKE_ITEM:
-                yield from merged(_thefts(label, command, enemies, params), "target", "Target", "{label} from {name}")
+                thefts = [(each, move(change, item_param(each), item=each.items[0])) for each in enemies if each.items]
+                yield from merged(thefts, "target", "Target", "{label} from {name}")
             case _:
-                yield from offer(label, command, friends if effect.own_by_default else enemies)
-
-
-def _thefts(
-    label: str, command: Attempt, enemies: list[Fighter], params: tuple[Param, ...]
-) -> Iterator[tuple[Fighter, Move]]:
-    for enemy in enemies:
-        yield from ((enemy, move) for move in picking(label, command, "item", as_typed(enemy.items), *params))
+                yield from at(friends if effect.own_by_default else enemies, move(change))
 
 
 def attempt_odds(view: Combat, command: Attempt) -> Iterator[Trial[Combat]]:
-    def supposing(dc: int, turn: Turn[Combat]) -> Check:
-        declare(turn, command)
-        return check(turn.state, dc, command.modifier or 0)
+    """Until the GM has set a DC, the odds are given for several."""
 
-    for dc in [command.dc] if command.dc else LIKELY_DCS:
-        yield check_trial(view, partial(supposing, dc), "success" if command.dc else f"success_at_dc_{dc}")
+    def declaring(turn: Turn[Combat]) -> Iterable[Result]:
+        declare(turn, command)
+        return ()
+
+    yield Trial(view, (), declaring)
+    check = _check(view, replace(intended(view, command), dc=command.dc or USUAL_DC, modifier=command.modifier or 0))
+    if command.dc:
+        yield check.trial(view, "succeeds")
+    else:
+        results = {dc: (f"success_at_dc_{dc}", Headline(f"Success if the GM sets DC {dc}")) for dc in LIKELY_DCS}
+        yield check.trial_against(view, results)
 
 
 def set_dc_odds(view: Combat, command: SetDC) -> Iterator[Trial[Combat]]:
-    yield check_trial(view, lambda turn: check(view, command.dc, command.modifier))
+    yield _check_as_ruled(view, command).trial(view, "succeeds")
 
 
 def roll_odds(view: Combat, command: Roll) -> Iterator[Trial[Combat]]:
-    yield check_trial(view, lambda turn: check_as_set(view, command.actor))
+    yield _check_as_set(view, command.actor).trial(view, "succeeds")
 
 
 CHAPTER: Final = Chapter[Combat](
@@ -391,4 +447,14 @@ CHAPTER: Final = Chapter[Combat](
     events=[Declared, DCSet, AttemptClosed, DominanceChanged, XPEarned, Disarmed],
     moves=moves,
     odds={Attempt: attempt_odds, SetDC: set_dc_odds, Roll: roll_odds},
+    glossary={
+        "Attempt": "A try at changing the narrative. The player says how, the GM sets a DC, and a d20 decides.",
+        "d": "How far one successful attempt by this character raises or lowers anyone's dominance.",
+        "Disarmed": "This weapon cannot be used until the GM returns it or the combat ends.",
+        "Dominance": "The upper hand. It is added to every attack and defence roll, but not to rolls against a DC."
+        " It starts at 0, attempts change it, and it returns to 0 when the combat ends.",
+        "Max-Dom": f"The highest that this character's dominance can go. Each rise to it earns {XP_FOR_MAX_DOM} XP.",
+        "Modifier": "What the GM adds to the d20 of this attempt.",
+        "Out of the fight": "Knocked out, captured or otherwise removed by an attempt, and no longer standing.",
+    },
 )

@@ -44,12 +44,12 @@ class Position(Choice):
 
 
 class Weapon(Message):
-    """`die` is the number of sides of the weapon's die. Only a ranged weapon is ever unloaded."""
+    """Its die is added to attack and defence rolls. Only a ranged weapon is ever unloaded."""
 
     name: Name
-    die: Annotated[int, Meta(ge=2, le=20)]
-    ranged: bool = False
-    area: bool = False
+    die: Annotated[int, Meta(ge=2, le=20, description="The sides of its die: 8 for a d8.")]
+    ranged: Annotated[bool, Meta(description="It shoots, and must be reloaded after each shot.")] = False
+    area: Annotated[bool, Meta(description="In the close zone it catches everyone else there.")] = False
     loaded: bool = True
 
 
@@ -57,7 +57,7 @@ class Condition(Message):
     """It fills an item slot, and its modifier applies to each d20 that its bearer rolls."""
 
     name: Name
-    modifier: Annotated[int, Meta(ge=-10, le=0)] = -1
+    modifier: Annotated[int, Meta(ge=-10, le=0, description="Added to each d20 that its bearer rolls.")] = -1
 
     def __str__(self) -> str:
         return f"{self.name} ({self.modifier})"
@@ -67,16 +67,18 @@ class HeathenSheet(Sheet, kw_only=True):
     """A character, with all that lasts from one combat to the next. The first weapon starts in hand."""
 
     side: Side
-    blood: Count
-    dex: Modifier = 0
-    slots: Slots = 10
+    blood: Annotated[Count, Meta(description="Hit points. At 0 they are down.")]
+    dex: Annotated[
+        Modifier, Meta(title="DEX", description="The modifier, not the score. It is added to rolls to leave a zone.")
+    ] = 0
+    slots: Annotated[Slots, Meta(title="Item slots", description="Each item or condition fills one.")] = 10
     # One more than the slots: an item that was just taken is held while another is chosen to drop.
     items: Annotated[tuple[Name, ...], Meta(max_length=MAX_SLOTS + 1)] = ()
     conditions: Annotated[tuple[Condition, ...], Meta(max_length=MAX_CONDITIONS)] = ()
     weapons: Annotated[tuple[Weapon, ...], Meta(max_length=MAX_WEAPONS)] = ()
-    xp: Count = 0
-    max_dom: Rating = 4
-    d: Rating = 1
+    xp: Annotated[Count, Meta(title="XP", description="Earned by rising to Max-Dom, and spent after a combat.")] = 0
+    max_dom: Annotated[Rating, Meta(title="Max-Dom", description="The highest that their dominance can go.")] = 4
+    d: Annotated[Rating, Meta(title="d", description="How far one attempt of theirs moves dominance.")] = 1
     dead: bool = False
 
 
@@ -90,15 +92,17 @@ class Engagement(Message):
 class HeathenOptions(Message):
     """What the rule text leaves open: how far dominance can fall, and what improvements cost in XP."""
 
-    dominance_floor: Literal["minus_max_dom", "zero"] = "minus_max_dom"
-    max_dom_cost: Rating = 3
-    d_cost: Rating = 5
+    dominance_floor: Annotated[
+        Literal["minus_max_dom", "zero"], Meta(description="The lowest that dominance can fall.")
+    ] = "minus_max_dom"
+    max_dom_cost: Annotated[Rating, Meta(title="Max-Dom cost", description="The XP that +1 Max-Dom costs.")] = 3
+    d_cost: Annotated[Rating, Meta(title="d cost", description="The XP that +1 d costs.")] = 5
 
 
 class HeathenSetup(Setup, tag="heathen"):
     """A combat. Whoever has no entry in `positions` is in the close zone. With no `first`, the players choose."""
 
-    participants: Annotated[tuple[HeathenSheet, ...], Meta(max_length=MAX_CAST)]
+    participants: Annotated[tuple[HeathenSheet, ...], Meta(max_length=MAX_CAST, extra_json_schema={"minItems": 2})]
     positions: Annotated[dict[Id, Position], Meta(max_length=MAX_CAST)] = {}
     engagements: Annotated[tuple[Engagement, ...], Meta(max_length=(MAX_CAST // 2) ** 2)] = ()
     first: Id | None = None

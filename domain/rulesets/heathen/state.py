@@ -50,6 +50,7 @@ class Fighter(HeathenSheet, kw_only=True):
 
     @property
     def speed(self) -> int:
+        """A hunter needs more of it than the one who flees."""
         return self.free_slots + self.dex
 
     @property
@@ -141,7 +142,8 @@ class HeathenOutcome(Outcome, tag="heathen"):
 
 
 class Combat(State, View, tag="heathen"):
-    """In `naming`, `last_player` says who is next; in `answering`, the GM picks an adversary; `actor` is `acting`.
+    """A combat. In the phase `acting` it is `actor`'s turn, in `naming` the `last_player` says who is next, and in
+    `answering` the GM picks an adversary.
 
     Play pauses for anyone who carries more than their slots hold, then for a `chase`, then for an `intent`.
     """
@@ -171,7 +173,7 @@ class Combat(State, View, tag="heathen"):
         return {pair.other if pair.one == id else pair.one for pair in self.engagements if id in (pair.one, pair.other)}
 
     def unengaged(self, side: Side, but_by: str | None = None) -> list[Fighter]:
-        """Those of a side in the close zone whom nobody holds, or nobody but one."""
+        """Those of a side in the close zone who are not engaged. An engagement with `but_by` does not count."""
         pairs = [pair for pair in self.engagements if pair.one != but_by != pair.other]
         held = {pair.one for pair in pairs} | {pair.other for pair in pairs}
         return [each for each in self.in_close(side) if each.id not in held]
@@ -217,7 +219,7 @@ def standing(state: Combat) -> Standing:
     return Standing(state.participants, awaited, not awaited and not ended, state.outcome, ended and not awaited)
 
 
-def settled(state: Combat, who: str) -> Combat:
+def disengaged_if_gone(state: Combat, who: str) -> Combat:
     """Ends their engagements, unless they still stand in the close zone."""
     fighter = state.fighter(who)
     return state if fighter.standing and fighter.close else disengaged(state, who)

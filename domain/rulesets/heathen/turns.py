@@ -1,18 +1,20 @@
 """The combat loop: act until you are hurt, or hurt nobody."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from msgspec.structs import replace
 
-from domain.forms import passes
+from domain.forms import for_any_of, passes
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused, over
-from domain.ruleset import Chapter, Move, Turn
-from domain.rulesets.heathen.forms import names, picking
+from domain.ruleset import Chapter, Move, Result, Trial, Turn
 from domain.rulesets.heathen.setup import Side
 from domain.rulesets.heathen.state import Combat, Fighter
 from domain.text import Id, listed
+
+ABOUT_ONE: Final = "{label}: {name}"
+OTHER_ACTIONS: Final = "Move or wait"
 
 
 class EndTurn(Act, tag="heathen.end_turn"):
@@ -75,7 +77,7 @@ def require_unpaused(state: Combat) -> None:
 
 
 def take_turn(turn: Turn[Combat], id: str) -> Fighter:
-    """The one whose turn it is. Where nobody has to be named first, acting is a way to claim the turn."""
+    """Refuses an action out of turn. If nobody has to be named first, the action begins the actor's turn."""
     state = turn.state
     require_unpaused(state)
     fighter = state.fighter(id).require_standing()
@@ -145,6 +147,16 @@ def begin_only_possible_turn(turn: Turn[Combat]) -> None:
         begin_turn(turn, candidates[0].id)
 
 
+def as_turn_of(view: Combat, id: str) -> Trial[Combat]:
+    """A trial with no results. It refuses the odds of an action when the action itself would be out of turn."""
+
+    def play(turn: Turn[Combat]) -> Iterable[Result]:
+        take_turn(turn, id)
+        return ()
+
+    return Trial(view, (), play)
+
+
 def acting(state: Combat, viewer: Viewer) -> Fighter | None:
     """The character whose turn it is, if this seat plays them and play is not paused."""
     if state.actor and viewer.plays(state.actor) and passes(require_unpaused, state):
@@ -152,18 +164,36 @@ def acting(state: Combat, viewer: Viewer) -> Fighter | None:
     return None
 
 
+def choosing(among: Sequence[Fighter], move: Move, field: str, asks: str = "Who") -> Iterator[Move]:
+    """A move whose `field` is any of these characters, and no move if there are none."""
+    if among:
+        yield for_any_of(among, move, field, asks, ABOUT_ONE)
+
+
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
     if actor := acting(state, viewer):
-        yield Move("End the turn", EndTurn(actor.id))
+        help = "Stop here, with no roll. You are not hurt, so no adversary answers."
+        yield Move("End the turn", EndTurn(actor.id), help=help, group=OTHER_ACTIONS)
     elif state.actor or not passes(require_unpaused, state):
         return
     elif state.phase == "answering":
-        yield from picking("Pick the adversary who answers", Answer(""), "adversary", names(state.candidates))
-    else:
-        for each in [each for each in state.namers if viewer.plays(each.id)][:1]:
-            yield from picking("Say who goes next", NameNext(each.id, ""), "next", names(state.candidates))
+        help = "A player was hurt in their own turn, so one adversary of your choice takes a turn now."
+        move = Move("Pick the adversary who answers", Answer(""), help=help, short="Answer")
+        yield from choosing(state.candidates, move, "adversary", "Adversary")
+    elif namer := next((each for each in state.namers if viewer.plays(each.id)), None):
+        help = "Choose the player who takes the next turn. Each has one turn in a round, in any order."
+        move = Move("Say who goes next", NameNext(namer.id, ""), help=help, short="Go next")
+        yield from choosing(state.candidates, move, "next")
 
 
 CHAPTER: Final = Chapter[Combat](
-    rules={EndTurn: end_turn, NameNext: name_next, Answer: answer}, events=[TurnBegan, TurnEnded], moves=moves
+    rules={EndTurn: end_turn, NameNext: name_next, Answer: answer},
+    events=[TurnBegan, TurnEnded],
+    moves=moves,
+    glossary={
+        "Acting": "It is this character's turn. It lasts while each action hurts someone else, and they are not hurt.",
+        "Answer": "The turn that one adversary takes when a player is hurt in their own turn. They get no other turns.",
+        "Has acted": "This player has had their turn in this round. The round ends when every standing player has.",
+        "Hurt": "To lose Blood or gain a condition.",
+    },
 )

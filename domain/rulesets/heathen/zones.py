@@ -1,22 +1,32 @@
 """The three zones: engagement, collapse, leaving a zone, fleeing and hunting."""
 
 from collections.abc import Iterator
-from typing import Final
+from typing import ClassVar, Final
 
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import passes
+from domain.forms import flag, override, passes, someone
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Trial, Turn
-from domain.rulesets.heathen.checks import Check, check_trial
+from domain.rulesets.heathen.checks import Check
 from domain.rulesets.heathen.setup import Engagement, Position, Side
-from domain.rulesets.heathen.state import Chase, Combat, Fighter, Presence, disengaged, settled, without
-from domain.rulesets.heathen.turns import acting, finish_turn, require_no_drop, require_under_way, take_turn
+from domain.rulesets.heathen.state import Chase, Combat, Fighter, Presence, disengaged, disengaged_if_gone, without
+from domain.rulesets.heathen.turns import (
+    OTHER_ACTIONS,
+    acting,
+    as_turn_of,
+    choosing,
+    finish_turn,
+    require_no_drop,
+    require_under_way,
+    take_turn,
+)
 from domain.text import Id, listed
 
 BASE_DC: Final = 10
+LEAVING: Final = f"d20 + DEX against a DC of {BASE_DC} + the enemies in the zone - free item slots"
 
 
 class ChangeZone(Act, tag="heathen.change_zone"):
@@ -88,7 +98,7 @@ class Withdrew(Event, tag="heathen.withdrew"):
     def apply(self, state: Combat) -> Combat:
         if self.presence == "absent" and self.participant == state.last_player:
             state = replace(state, last_player=None)
-        return settled(changed(state, self.participant, presence=self.presence), self.participant)
+        return disengaged_if_gone(changed(state, self.participant, presence=self.presence), self.participant)
 
 
 class HuntOffered(Event, tag="heathen.hunt_offered"):
@@ -102,9 +112,11 @@ class HuntOffered(Event, tag="heathen.hunt_offered"):
 
 
 class GaveUp(Event, tag="heathen.gave_up"):
-    """A hunter failed, or let the quarry go."""
+    """A hunter failed, or let the quarry go. The other hunters still have their chance."""
 
     participant: str
+
+    ends_turn: ClassVar[bool] = False
 
     def apply(self, state: Combat) -> Combat:
         assert state.chase
@@ -138,22 +150,26 @@ def move(turn: Turn[Combat], fighter: Fighter, to: Position) -> None:
     turn.emit(Moved(fighter.id, to, **aloud(f"{fighter.name} is now in {to.place}.")))
 
 
+def exposed(state: Combat, side: Side) -> list[Fighter]:
+    """Those of a side whose ranged zone cannot hold, because an enemy in the close zone is unengaged."""
+    at_range = [each for each in state.standing(side) if each.position is Position.RANGED]
+    return at_range if at_range and state.unengaged(side.other) else []
+
+
 def collapse(turn: Turn[Combat]) -> None:
     """Those whom a collapse brings in are unengaged, so the other ranged zone can fall in turn."""
     for side in Side:
-        state = turn.state
-        exposed = [each for each in state.standing(side) if each.position is Position.RANGED]
-        if exposed and (free := state.unengaged(side.other)):
-            names = listed(each.name for each in exposed)
-            text = f"{free[0].name} is unengaged, so the {side}' ranged zone collapses: {names} must fight up close."
-            turn.emit(Collapsed(side, tuple(each.id for each in exposed), **aloud(text)))
+        if moved := exposed(turn.state, side):
+            free, names = turn.state.unengaged(side.other)[0], listed(each.name for each in moved)
+            text = f"{free.name} is unengaged, so the {side}' ranged zone collapses: {names} must fight up close."
+            turn.emit(Collapsed(side, tuple(each.id for each in moved), **aloud(text)))
             collapse(turn)
 
 
 def leaving(state: Combat, fighter: Fighter, purpose: str = "leaving") -> Check:
-    """No enemy is ever in one's ranged zone."""
+    """The roll to leave a zone. Only the close zone can hold enemies who make it harder."""
     enemies = len(state.in_close(fighter.side.other)) if fighter.close else 0
-    return Check(fighter, purpose, BASE_DC + enemies - fighter.free_slots, fighter.dex)
+    return Check(fighter, purpose, BASE_DC + enemies - fighter.free_slots, fighter.dex, "DEX")
 
 
 def other_zone(fighter: Fighter) -> Position:
@@ -162,19 +178,25 @@ def other_zone(fighter: Fighter) -> Position:
 
 def change_zone(turn: Turn[Combat], command: ChangeZone) -> None:
     fighter = take_turn(turn, command.actor)
-    if leaving(turn.state, fighter).passes(turn):
+    if leaving(turn.state, fighter).succeeds(turn):
         move(turn, fighter, other_zone(fighter))
     finish_turn(turn, fighter)
 
 
 def flee(turn: Turn[Combat], command: Flee) -> None:
     fighter = take_turn(turn, command.actor)
-    if leaving(turn.state, fighter).passes(turn):
+    if leaving(turn.state, fighter).succeeds(turn):
         turn.emit(Withdrew(fighter.id, "fled", **aloud(f"{fighter.name} flees.")))
-        if hunters := [each for each in turn.state.standing(fighter.side.other) if each.speed > fighter.speed]:
+        if hunters := able_to_hunt(turn.state, fighter):
             text = f"{listed((each.name for each in hunters), 'or')} may hunt {fighter.name}."
             turn.emit(HuntOffered(fighter.id, tuple(each.id for each in hunters), **aloud(text)))
     finish_turn(turn, fighter)
+
+
+def able_to_hunt(state: Combat, quarry: Fighter) -> list[Fighter]:
+    if quarry.position is Position.UNREACHABLE:
+        return []
+    return [each for each in state.standing(quarry.side.other) if each.speed > quarry.speed]
 
 
 def hunter_and_quarry(state: Combat, id: str) -> tuple[Fighter, Fighter]:
@@ -191,7 +213,7 @@ def hunter_and_quarry(state: Combat, id: str) -> tuple[Fighter, Fighter]:
 
 def hunt(turn: Turn[Combat], command: Hunt) -> None:
     hunter, quarry = hunter_and_quarry(turn.state, command.actor)
-    if not leaving(turn.state, hunter, "hunting").passes(turn):
+    if not leaving(turn.state, hunter, "hunting").succeeds(turn):
         turn.emit(GaveUp(hunter.id, **aloud(f"{hunter.name} cannot catch {quarry.name}.")))
         return
     turn.emit(HuntEnded(quarry.id, hunter.id, **aloud(f"{hunter.name} catches {quarry.name}.")))
@@ -213,22 +235,53 @@ def close_hunt(turn: Turn[Combat]) -> None:
             turn.emit(HuntEnded(quarry.id, None, **aloud(f"The hunt for {quarry.name} is over.")))
 
 
+# Moves and odds.
+
+
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
-    for each in state.hunters if passes(require_no_drop, state) else ():
-        yield Move(f"Hunt ({each.name}, DC {leaving(state, each).dc})", Hunt(each.id))
-        yield Move(f"Let them go ({each.name})", LetGo(each.id))
+    if state.chase and passes(require_no_drop, state):
+        for each in state.hunters:
+            yield from _hunter_moves(state, each, state.fighter(state.chase.quarry))
     if actor := acting(state, viewer):
-        dc = leaving(state, actor).dc
-        yield Move(f"Go to {other_zone(actor).place} (DC {dc})", ChangeZone(actor.id))
-        yield Move(f"Flee (DC {dc})", Flee(actor.id))
+        dc, roll = leaving(state, actor).dc, f"Roll {LEAVING}. Either way your turn ends."
+        help = f"{roll} At range you are safe from melee, but only while every enemy in the close zone is engaged."
+        yield Move(f"Go to {other_zone(actor).place} (DC {dc})", ChangeZone(actor.id), help=help, group=OTHER_ACTIONS)
+        hunters = listed([each.name for each in able_to_hunt(state, actor)] or ["Nobody"], "or")
+        help = f"Leave the combat. {roll} {hunters} can hunt you."
+        yield Move(f"Flee (DC {dc})", Flee(actor.id), help=help, final=True, group=OTHER_ACTIONS)
+
+
+def _hunter_moves(state: Combat, hunter: Fighter, quarry: Fighter) -> Iterator[Move]:
+    id, dc = hunter.id, leaving(state, hunter).dc
+    help = f"Roll {LEAVING}. On a success you catch {quarry.name}, and you two are engaged in the close zone."
+    yield Move(f"Hunt ({hunter.name}, DC {dc})", Hunt(id), help=help, pieces=(id,), short=f"Hunt (DC {dc})")
+    help = f"Stay where you are. {quarry.name} gets away, unless another hunter catches them."
+    yield Move(f"Let them go ({hunter.name})", LetGo(id), help=help, pieces=(id,), short="Let them go", declines=True)
+
+
+def engage_moves(state: Combat) -> Iterator[Move]:
+    if players := state.in_close(Side.PLAYERS):
+        move = override(
+            "Engage or part enemies",
+            Engage(players[0].id, ""),
+            someone("one", "Player", players, help="The other one of the pair."),
+            flag("engaged", "Engaged", help="Clear this to part the two."),
+            help="Lock two in close combat, or part them. Anyone unengaged collapses the enemy's ranged zone.",
+        )
+        yield from choosing(state.in_close(Side.ADVERSARIES), move, "other", "Adversary")
 
 
 def leaving_odds(view: Combat, command: ChangeZone | Flee) -> Iterator[Trial[Combat]]:
-    yield check_trial(view, lambda turn: leaving(turn.state, take_turn(turn, command.actor)))
+    yield as_turn_of(view, command.actor)
+    fighter = view.fighter(command.actor)
+    flight = "flees, and may be hunted" if able_to_hunt(view, fighter) else "gets away"
+    success = flight if isinstance(command, Flee) else f"reaches {other_zone(fighter).place}"
+    yield leaving(view, fighter).trial(view, success)
 
 
 def hunt_odds(view: Combat, command: Hunt) -> Iterator[Trial[Combat]]:
-    yield check_trial(view, lambda turn: leaving(view, hunter_and_quarry(view, command.actor)[0]))
+    hunter, quarry = hunter_and_quarry(view, command.actor)
+    yield leaving(view, hunter).trial(view, f"catches {quarry.name}")
 
 
 CHAPTER: Final = Chapter[Combat](
@@ -236,4 +289,15 @@ CHAPTER: Final = Chapter[Combat](
     events=[Engaged, Collapsed, Moved, Withdrew, HuntOffered, GaveUp, HuntEnded],
     moves=moves,
     odds={ChangeZone: leaving_odds, Flee: leaving_odds, Hunt: hunt_odds},
+    glossary={
+        "Close zone": "Where both sides fight hand to hand. Attacks made from here reach nobody outside it.",
+        "DEX": f"The modifier for changing zone, fleeing and hunting. Each is {LEAVING}.",
+        "Engaged": "Locked in close combat by a melee attack or the GM's word, until either one leaves or goes down.",
+        "Fled": "Gone from the combat by their own roll. They no longer count as standing.",
+        "Hunt": "When someone flees, each enemy with more free slots + DEX has one try at catching them.",
+        "Ranged zone": "Each side's own ground, which no enemy enters. It collapses, and those in it come to the close"
+        " zone, as soon as any enemy in the close zone is unengaged.",
+        "Unreachable": "In a part of the ranged zone that nobody can run to, such as a cliff. It never collapses, only"
+        " shots and attempts reach it, and whoever flees from it cannot be hunted.",
+    },
 )

@@ -1,7 +1,9 @@
 from functools import partial
 
+from domain.engine.odds import odds
+from domain.engine.unions import AnyCommand
 from tests.domain.rulesets.heathen.samples import adversary, combat, player
-from tests.game import Game, command_of
+from tests.game import GM, Game, command_of, parse
 
 command = partial(command_of, "heathen")
 
@@ -33,6 +35,16 @@ class Fight(Game):
         while self.state.actor != id:
             wanted = self.state.phase == "naming" and id in [each.id for each in self.state.candidates]
             self.do("pass", next=id if wanted else None)
+
+    def move(self, label, seat=GM):
+        (found,) = (each for each in self.moves(seat) if each.label.startswith(label))
+        return found
+
+    def headline(self, command):
+        """The headline of a command's odds, and its charts by their titles."""
+        given = odds(self.conflict, self.viewer(), parse(command, AnyCommand))
+        charts = {chart.title: {bar.label: bar.chance for bar in chart.bars} for chart in given.charts}
+        return {row.label: row.chance for row in given.headline}, charts
 
     def each(self, field):
         return [each[field] for each in self.view()["participants"]]

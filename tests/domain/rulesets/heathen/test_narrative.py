@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rulesets.heathen.fight import Fight
+from tests.domain.rulesets.heathen.fight import Fight, command
 from tests.domain.rulesets.heathen.samples import SWORD, adversary, player
 from tests.game import only, refused
 
@@ -122,3 +122,32 @@ def test_an_attempt_that_makes_no_sense(code, change, target, fields):
 def test_the_act_must_be_described():
     with refused("blank_text"):
         Fight().do("attempt", "ann", change="raise_dominance", how=" ")
+
+
+def test_rolling_for_a_player_follows_an_amended_dc():
+    fight = Fight(players=["ann"])
+    fight.do("attempt", "ann", **DIRT)
+    fight.do("set_dc", dc=15, modifier=1, roll=False)
+    ruling = fight.version
+    fight.send(fight.move("Change the DC").command, [10])
+    assert fight["xan"]["dominance"] == 0
+    fight.amend(ruling, command=command("set_dc", dc=13, modifier=3, roll=False))
+    assert fight["xan"]["dominance"] == -1
+
+
+def test_the_first_ruling_needs_a_dc():
+    fight = Fight()
+    fight.do("attempt", "ann", **DIRT)
+    with refused("no_dc_yet"):
+        fight.do("set_dc", modifier=2)
+
+
+def test_the_odds_of_an_attempt_before_and_after_its_dc_is_set():
+    fight = Fight(player("ann", conditions=[{"name": "lame"}]), players=["ann"])
+    attempt = command("attempt", "ann", change="raise_dominance", how="A war cry")
+    assert fight.odds(attempt, "ann") == {f"success_at_dc_{dc}": (20 - dc) / 20 for dc in (5, 10, 15, 20)}
+    assert fight.odds(attempt | {"dc": 12, "modifier": 2}) == {"success": 10 / 20}
+    fight.send(attempt)
+    assert fight.odds(command("set_dc", dc=13)) == {"success": 7 / 20}
+    fight.do("set_dc", dc=14, roll=False)
+    assert fight.odds(command("roll", "ann"), "ann") == {"success": 6 / 20}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rulesets.heathen.fight import Fight
+from tests.domain.rulesets.heathen.fight import Fight, command
 from tests.domain.rulesets.heathen.samples import adversary, player
 from tests.game import only, refused
 
@@ -86,3 +86,24 @@ def test_with_no_hunter_flight_is_final():
     assert (fight["ann"]["presence"], fight.turn) == ("fled", ("acting", ["bo"]))
     with refused("nobody_to_hunt"):
         fight.do("hunt", "xan")
+
+
+def test_nobody_can_hunt_one_who_flees_from_an_unreachable_position():
+    fight = Fight(adversary("xan", dex=9), positions={"ann": "unreachable"})
+    assert "Nobody can hunt you" in fight.move("Flee").help
+    fight.do("flee", "ann", [20])
+    assert (fight["ann"]["presence"], fight.turn) == ("fled", ("acting", ["bo"]))
+
+
+def test_only_letting_go_declines():
+    fight = Fight(adversary("xan", dex=1))
+    fight.do("flee", "ann", [20])
+    assert [each.label for each in fight.moves() if each.declines] == ["Let them go (Xan)"]
+
+
+def test_the_odds_of_leaving_and_hunting():
+    fight = Fight(adversary("xan", dex=2))
+    for kind in "flee", "change_zone":
+        assert fight.odds(command(kind, "ann")) == {"success": 13 / 20}
+    fight.do("flee", "ann", [20])
+    assert fight.odds(command("hunt", "xan")) == {"success": 16 / 20}

@@ -1,0 +1,135 @@
+"""What a seat is shown: the zones, the characters in them, and any attempt or hunt that is pending."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from domain.board import Area, Piece, TagPart, character, meter, number, quote, slip, tag
+from domain.rulesets.heathen.aftermath import SHAKEN
+from domain.rulesets.heathen.cast import fallen
+from domain.rulesets.heathen.narrative import in_words
+from domain.rulesets.heathen.setup import Condition, Position, Side
+from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, standing
+from domain.text import capitalised, listed, signed
+
+MOST_FOES_NAMED: Final = 2
+_GONE: Final = {"fled": "Fled", "out": "Out of the fight", "absent": "Left the scene"}
+
+
+def prompt(view: Combat) -> str:
+    heading = _ending(view.outcome) if view.outcome else f"Round {view.round}."
+    return heading if standing(view).finished else f"{heading} Waiting for {_awaited(view)}."
+
+
+def _ending(outcome: HeathenOutcome) -> str:
+    if outcome.result == "called_off":
+        return "The GM ended the combat."
+    return f"The {outcome.winner} hold the field." if outcome.winner else "Nobody is left standing."
+
+
+def _awaited(view: Combat) -> str:
+    names = [each.name for each in view.awaited]
+    if view.overloaded:
+        return f"{listed(names)} to drop an item"
+    if view.chase:
+        return f"{listed(names)} to hunt {view.fighter(view.chase.quarry).name} or let them go"
+    if view.intent and view.intent.dc is None:
+        return f"the GM to set the DC of {view.fighter(view.intent.actor).name}'s attempt"
+    if view.intent:
+        return f"{listed(names)} to roll against DC {view.intent.dc}"
+    if view.actor:
+        return f"{listed(names)} to act"
+    if view.phase == "answering":
+        return "the GM to pick the adversary who answers"
+    return f"{listed(names, 'or')} to say who {'goes next' if view.yet_to_act else f'opens round {view.round + 1}'}"
+
+
+def board(view: Combat) -> Iterator[Area]:
+    """An area with nothing in it is left out."""
+    here = [each for each in view.participants if each.presence == "present"]
+
+    def zone(side: Side, close: bool) -> Area:
+        pieces = [_fighter(view, each) for each in here if each.side is side and each.close == close]
+        if close:
+            return Area(f"{side.label} in the close zone", pieces, "Close zone", "close")
+        return Area(f"{side.label} at range", pieces, "Ranged zone", "ranged")
+
+    areas = [
+        Area("Pending", list(_slips(view))),
+        zone(Side.PLAYERS, close=False),
+        zone(Side.PLAYERS, close=True),
+        zone(Side.ADVERSARIES, close=True),
+        zone(Side.ADVERSARIES, close=False),
+        Area("Off the field", [_fighter(view, each) for each in view.participants if each.presence != "present"]),
+    ]
+    return (area for area in areas if area.pieces)
+
+
+def _fighter(view: Combat, who: Fighter) -> Piece:
+    fate, ended = fallen(who) or _GONE.get(who.presence), view.phase == "ended"
+    fighting = who.standing and not ended
+    return character(
+        who.id,
+        who.name,
+        tag(fate, "bad") if fate else None,
+        _turn(view, who),
+        number("Blood", who.blood, style="drops"),
+        fighting and meter("Dominance", who.dominance, who.max_dom, view.floor(who), style="track"),
+        number("Max-Dom", who.max_dom, detail=not who.standing),
+        fighting and who.position is Position.UNREACHABLE and tag("Unreachable", "good"),
+        _engagement(view, who),
+        *_weapons(who, fighting),
+        *map(_condition, who.conditions),
+        number("d", who.d, detail=True),
+        number("DEX", who.dex, signed(who.dex), detail=True),
+        number("XP", who.xp, detail=not (ended and who.xp)),
+        number("Free slots", who.free_slots, f"{who.free_slots} of {who.slots}", detail=True),
+        tag(f"Items: {', '.join(who.items)}", term="Items", detail=not who.overloaded) if who.items else None,
+        out=not who.standing,
+        style=who.side.value,
+    )
+
+
+def _turn(view: Combat, who: Fighter) -> TagPart | None:
+    if who.id == view.actor:
+        return tag("Acting", "good")
+    return tag("Has acted") if who.standing and who.id in view.acted else None
+
+
+def _engagement(view: Combat, who: Fighter) -> TagPart | None:
+    """One who holds a crowd is given a count. Each of the crowd still names them."""
+    engaged = view.engaged_with(who.id)
+    foes = [each.name for each in view.participants if each.id in engaged]
+    whom = listed(foes) if len(foes) <= MOST_FOES_NAMED else f"{len(foes)} enemies"
+    return tag(f"Engaged with {whom}", term="Engaged") if foes else None
+
+
+def _weapons(who: Fighter, fighting: bool) -> Iterator[TagPart]:
+    if not who.in_hand:
+        yield tag("Unarmed", detail=not fighting)
+    for weapon in who.weapons:
+        lost, held = weapon.name in who.disarmed, weapon.name == who.in_hand
+        traits = {f"d{weapon.die}": True, "ranged": weapon.ranged, "area": weapon.area, "unloaded": not weapon.loaded}
+        label = f"{'Lost' if lost else 'In hand' if held else 'Spare'}: {weapon.name}"
+        label += f" ({', '.join(trait for trait, true in traits.items() if true)})"
+        term = "Disarmed" if lost else "Area weapon" if weapon.area else "Ranged weapon" if weapon.ranged else "Weapon"
+        yield tag(label, "bad" if lost or not weapon.loaded else "plain", term=term, detail=not (fighting and held))
+
+
+def _condition(condition: Condition, before: str = "") -> TagPart:
+    return tag(capitalised(f"{before}{condition}"), "bad", term="Shaken" if condition == SHAKEN else "Condition")
+
+
+def _slips(view: Combat) -> Iterator[Piece]:
+    if intent := view.intent:
+        yield slip(
+            "/attempt",
+            in_words(view, intent),
+            quote("How", intent.how, term="Attempt"),
+            _condition(intent.condition, "At stake: ") if intent.condition else None,
+            tag("No DC yet", term="DC") if intent.dc is None else number("DC", intent.dc),
+            number("Modifier", intent.modifier, signed(intent.modifier)) if intent.modifier else None,
+            term="Attempt",
+        )
+    if view.chase:
+        hunters = tag(f"{listed((each.name for each in view.hunters), 'or')} may hunt", term="Hunt")
+        yield slip("/hunt", f"{view.fighter(view.chase.quarry).name} flees", hunters, term="Hunt")
