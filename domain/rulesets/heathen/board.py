@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from domain.board import Area, Piece, TagPart, character, meter, number, quote, slip, tag
+from domain.board import AnyPart, Area, Piece, TagPart, character, meter, number, quote, slip, tag
 from domain.rulesets.heathen.aftermath import SHAKEN
 from domain.rulesets.heathen.cast import fallen
 from domain.rulesets.heathen.narrative import in_words
@@ -51,14 +51,14 @@ def board(view: Combat) -> Iterator[Area]:
         pieces = [_fighter(view, each) for each in here if each.side is side and each.close == close]
         if close:
             return Area(f"{side.label} in the close zone", pieces, "Close zone", "close")
-        return Area(f"{side.label} at range", pieces, "Ranged zone", "ranged")
+        return Area(f"{side.label} at range", pieces, "Ranged zone", "zone")
 
     areas = [
-        Area("Pending", list(_slips(view))),
         zone(Side.PLAYERS, close=False),
         zone(Side.PLAYERS, close=True),
         zone(Side.ADVERSARIES, close=True),
         zone(Side.ADVERSARIES, close=False),
+        Area("Pending", list(_slips(view)), style="centre"),
         Area("Off the field", [_fighter(view, each) for each in view.participants if each.presence != "present"]),
     ]
     return (area for area in areas if area.pieces)
@@ -85,7 +85,7 @@ def _fighter(view: Combat, who: Fighter) -> Piece:
         number("Free slots", who.free_slots, f"{who.free_slots} of {who.slots}", detail=True),
         tag(f"Items: {', '.join(who.items)}", term="Items", detail=not who.overloaded) if who.items else None,
         out=not who.standing,
-        style=who.side.value,
+        style="blue" if who.side is Side.PLAYERS else "red",
     )
 
 
@@ -103,16 +103,19 @@ def _engagement(view: Combat, who: Fighter) -> TagPart | None:
     return tag(f"Engaged with {whom}", term="Engaged") if foes else None
 
 
-def _weapons(who: Fighter, fighting: bool) -> Iterator[TagPart]:
+def _weapons(who: Fighter, fighting: bool) -> Iterator[AnyPart]:
+    for weapon in who.usable:
+        held = weapon.name == who.in_hand
+        traits = {f"d{weapon.die}": True, "ranged": weapon.ranged, "area": weapon.area, "in hand": held}
+        shown = f"({', '.join(trait for trait, true in traits.items() if true)})"
+        term = "Area weapon" if weapon.area else "Ranged weapon" if weapon.ranged else "Weapon"
+        style = "held" if held else "die"
+        yield number(weapon.name, weapon.die, shown, term=term, style=style, detail=not (fighting and held))
+        if not weapon.loaded:
+            yield tag(f"Unloaded: {weapon.name}", "bad", term="Ranged weapon", detail=not fighting)
     if not who.in_hand:
         yield tag("Unarmed", detail=not fighting)
-    for weapon in who.weapons:
-        lost, held = weapon.name in who.disarmed, weapon.name == who.in_hand
-        traits = {f"d{weapon.die}": True, "ranged": weapon.ranged, "area": weapon.area, "unloaded": not weapon.loaded}
-        label = f"{'Lost' if lost else 'In hand' if held else 'Spare'}: {weapon.name}"
-        label += f" ({', '.join(trait for trait, true in traits.items() if true)})"
-        term = "Disarmed" if lost else "Area weapon" if weapon.area else "Ranged weapon" if weapon.ranged else "Weapon"
-        yield tag(label, "bad" if lost or not weapon.loaded else "plain", term=term, detail=not (fighting and held))
+    yield from (tag(f"Lost: {name}", "bad", term="Disarmed", detail=not fighting) for name in who.disarmed)
 
 
 def _condition(condition: Condition, before: str = "") -> TagPart:

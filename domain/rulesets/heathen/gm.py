@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import including
-from domain.forms import REASON, merged, override, someone, words
+from domain.forms import REASON, override, someone, words
 from domain.messages import Command, Event, Viewer, aloud, given
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -27,7 +27,7 @@ from domain.rulesets.heathen.setup import (
     Weapon,
 )
 from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, disengaged_if_gone, named, without
-from domain.rulesets.heathen.turns import ABOUT_ONE, begin_turn, choosing, finish_turn, require_under_way
+from domain.rulesets.heathen.turns import begin_turn, choosing, finish_turn, require_under_way
 from domain.rulesets.heathen.zones import LetGo, engage_moves, let_go
 from domain.text import Id, Name, Words, because, listed
 
@@ -220,8 +220,9 @@ def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
         help = "Stop now, with no winner. Dominance returns to 0, and everyone alive is shaken."
         yield override("End the combat", CallOff(), REASON, help=help, final=True)
     yield from _giving_moves(state)
-    yield from map(_adjust_move, state.participants)
-    yield from _taking_moves(state)
+    for each in state.participants:
+        yield _adjust_move(each)
+        yield from _belongings(each)
 
 
 def _pass_moves(state: Combat) -> Iterator[Move]:
@@ -300,12 +301,6 @@ def _adjust_move(fighter: Fighter) -> Move:
     return override(label, Adjust(fighter.id), *params, REASON, help=help, pieces=(fighter.id,), short="Adjust")
 
 
-def _taking_moves(state: Combat) -> Iterator[Move]:
-    """Characters who carry the same things share a move."""
-    offers = [(each, move) for each in state.participants for move in _belongings(each)]
-    return merged(offers, "participant", alone=ABOUT_ONE)
-
-
 def _belongings(fighter: Fighter) -> Iterator[Move]:
     weapons, conditions = [each.name for each in fighter.weapons], [each.name for each in fighter.conditions]
     spare = [each for each in weapons if each != fighter.in_hand]
@@ -323,7 +318,8 @@ def _belongings(fighter: Fighter) -> Iterator[Move]:
     ]:
         if things:
             which = Param.choice(field, kind, {each: each for each in things}, help="Which one.")
-            yield override(label, replace(Adjust(""), **{field: things[0]}), which, REASON, help=help)
+            command, named = replace(Adjust(fighter.id), **{field: things[0]}), f"{label}: {fighter.name}"
+            yield override(named, command, which, REASON, help=help, pieces=(fighter.id,), short=label)
 
 
 CHAPTER: Final = Chapter[Combat](

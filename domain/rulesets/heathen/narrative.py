@@ -413,7 +413,8 @@ def _attempts(state: Combat, actor: Fighter, viewer: Viewer) -> Iterator[Move]:
                     yield from at(enemies + friends, move(change, to=to))
             case Change.TAKE_ITEM:
                 thefts = [(each, move(change, item_param(each), item=each.items[0])) for each in enemies if each.items]
-                yield from merged(thefts, "target", "Target", "{label} from {name}")
+                for theft in merged(thefts, "target", "Target", "{label} from {name}"):
+                    yield theft._replace(short=theft.label)
             case _:
                 yield from at(friends if effect.own_by_default else enemies, move(change))
 

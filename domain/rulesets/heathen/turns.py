@@ -5,7 +5,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from domain.forms import for_any_of, passes
+from domain.forms import passes, someone
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused, over
 from domain.ruleset import Chapter, Move, Result, Trial, Turn
@@ -13,7 +13,6 @@ from domain.rulesets.heathen.setup import Side
 from domain.rulesets.heathen.state import Combat, Fighter
 from domain.text import Id, listed
 
-ABOUT_ONE: Final = "{label}: {name}"
 OTHER_ACTIONS: Final = "Move or wait"
 
 
@@ -165,9 +164,11 @@ def acting(state: Combat, viewer: Viewer) -> Fighter | None:
 
 
 def choosing(among: Sequence[Fighter], move: Move, field: str, asks: str = "Who") -> Iterator[Move]:
-    """A move whose `field` is any of these characters, and no move if there are none."""
+    """A move whose `field` is any of these characters, and which sits on each of them. With none there is no move."""
     if among:
-        yield for_any_of(among, move, field, asks, ABOUT_ONE)
+        who = someone(field, asks, among, help="Only those whom the rules allow just now are listed.")
+        command, pieces = replace(move.command, **{field: among[0].id}), tuple(each.id for each in among)
+        yield move._replace(command=command, params=(who, *move.params), pieces=pieces, piece_param=field)
 
 
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
@@ -178,11 +179,11 @@ def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
         return
     elif state.phase == "answering":
         help = "A player was hurt in their own turn, so one adversary of your choice takes a turn now."
-        move = Move("Pick the adversary who answers", Answer(""), help=help, short="Answer")
+        move = Move("Pick the adversary who answers", Answer(""), help=help)
         yield from choosing(state.candidates, move, "adversary", "Adversary")
     elif namer := next((each for each in state.namers if viewer.plays(each.id)), None):
         help = "Choose the player who takes the next turn. Each has one turn in a round, in any order."
-        move = Move("Say who goes next", NameNext(namer.id, ""), help=help, short="Go next")
+        move = Move("Say who goes next", NameNext(namer.id, ""), help=help)
         yield from choosing(state.candidates, move, "next")
 
 

@@ -244,7 +244,8 @@ def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:
             yield from _hunter_moves(state, each, state.fighter(state.chase.quarry))
     if actor := acting(state, viewer):
         dc, roll = leaving(state, actor).dc, f"Roll {LEAVING}. Either way your turn ends."
-        help = f"{roll} At range you are safe from melee, but only while every enemy in the close zone is engaged."
+        safe = "At range you are safe from melee, but only while every enemy in the close zone is engaged."
+        help = f"{roll} {safe if actor.close else 'Up close you can fight in melee, and hold enemies off.'}"
         yield Move(f"Go to {other_zone(actor).place} (DC {dc})", ChangeZone(actor.id), help=help, group=OTHER_ACTIONS)
         hunters = listed([each.name for each in able_to_hunt(state, actor)] or ["Nobody"], "or")
         help = f"Leave the combat. {roll} {hunters} can hunt you."

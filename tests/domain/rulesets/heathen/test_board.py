@@ -14,7 +14,7 @@ def test_the_example_at_its_start():
     assert text.startswith("Round 1. Waiting for Ayelen or Nahuel to say who goes next.\n\nPlayers at range\n- Nahuel")
     assert (
         "Players in the close zone\n- Ayelen: Blood 14; Dominance 0 (-4 to 4); Max-Dom 4; Engaged with Captain Ordaz;"
-        " In hand: spear (d8); d 1; DEX +1; XP 0; Free slots 0 of 4; Items: rope, dried meat, drum, poncho\n"
+        " spear (d8, in hand); d 1; DEX +1; XP 0; Free slots 0 of 4; Items: rope, dried meat, drum, poncho\n"
     ) in text
 
 
