@@ -31,6 +31,7 @@ services:
       # Kept out of the URL, so that no character in it needs escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}
       MOOT_ADMIN_TOKEN: ${MOOT_ADMIN_TOKEN:?Set MOOT_ADMIN_TOKEN in deploy/.env}
+      MOOT_METRICS_TOKEN: ${MOOT_METRICS_TOKEN:-}
       MOOT_PUBLIC_URL: https://${MOOT_DOMAIN:?Set MOOT_DOMAIN in deploy/.env}
       MOOT_WORKERS: ${MOOT_WORKERS:-1}
       # Safe only while this service publishes no port: whoever reaches it can claim any address.

@@ -94,6 +94,6 @@ class Referee:
             return None
         if found.fingerprint != once.fingerprint:
             raise Refused("idempotency_key_reused", "This Idempotency-Key has already been used for another request.")
-        history = await self._log.history(table, found.conflict, found.last, found.last)
+        history = await self._summaries.history(table, found.conflict, found.last, found.last)
         entries = await self._log.entries(table, found.conflict, found.first - 1, found.last)
         return Receipt(entries, history.at(found.last))

@@ -75,7 +75,7 @@ class Call:
         return (await self.moot.summaries.current(self.table, self.path["id"])).conflict
 
     async def history(self, conflict: Conflict, since: int, last: int | None = None) -> History:
-        return await self.moot.log.history(self.table, conflict.id, since, last or conflict.version)
+        return await self.moot.summaries.history(self.table, conflict.id, since, last or conflict.version)
 
     def transact(
         self, decide: Callable[[Transaction], Awaitable[None]], conflict: str | None = None

@@ -24,7 +24,7 @@ from service.moot import Moot
 from service.store.appends import Once
 from service.store.tables import no_such_table
 
-Who = Literal["admin", "gm", "player", "spectator"]
+Who = Literal["admin", "gm", "player", "spectator", "metrics"]
 ANYONE: Sequence[Who] = ()
 ADMIN: Sequence[Who] = ("admin",)
 GM: Sequence[Who] = ("gm",)
@@ -115,6 +115,8 @@ class Endpoint:
         if scheme.lower() != "bearer" or not token.strip():
             raise Unauthorized("Send a token, as `Authorization: Bearer TOKEN`.")
         call.token_hash, client = hash_of(token.strip()), call.request.scope["client"]
+        if "metrics" in self.who and call.moot.access.reads_metrics(call.token_hash):
+            return
         bearer = call.bearer = await call.moot.access.sign_in(call.token_hash, client[0] if client else "")
         if bearer and call.path.get("table", bearer.seat.table) != bearer.seat.table:
             raise no_such_table()
@@ -126,6 +128,7 @@ class Endpoint:
 
 _NAMES: dict[tuple[str, ...], str] = {
     ("admin",): "the admin",
+    ("admin", "metrics"): "the admin or the metrics token",
     ("gm",): "the GM",
     ("player",): "a player",
     ("spectator",): "a spectator",

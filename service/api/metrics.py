@@ -13,7 +13,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from psycopg import OperationalError
 
 from service.api.call import Call
-from service.api.endpoint import ADMIN, Reply, endpoint
+from service.api.endpoint import Reply, endpoint
 from service.settings import METRICS_FOLDER
 from service.store.database import Database
 
@@ -50,7 +50,7 @@ class _Scrape(NamedTuple):
         return [*counted.collect(), *self.gauges]
 
 
-@endpoint("GET /metrics", ADMIN)
+@endpoint("GET /metrics", ("admin", "metrics"))
 async def metrics(call: Call) -> Reply:
     scrape = _Scrape(await _gauges(call.moot.database))
     return Reply(await call.moot.aside(lambda: generate_latest(scrape)), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())

@@ -1,4 +1,4 @@
-"""`moot serve`: the socket, the admin token, and uvicorn."""
+"""`moot serve`: the socket and uvicorn."""
 
 import multiprocessing
 import os

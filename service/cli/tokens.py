@@ -32,9 +32,8 @@ def kept_admin_token(data_dir: Path) -> str:
         why = f"The token in {path} will not do: {error}."
         raise click.ClickException(f"{why} Delete the file, and Moot makes a new one.") from None
     if kept:
-        with suppress(
-            OSError
-        ):  # A copy of the folder may have opened it to all. One that is mounted cannot be changed.
+        # Copying the folder may have made the file public. One that is mounted read-only cannot be changed.
+        with suppress(OSError):
             path.chmod(0o600)
         return kept
     data_dir.mkdir(parents=True, exist_ok=True)

@@ -52,6 +52,7 @@ class Cluster:
         binaries = self._binaries()
         if not self.folder.data.exists():
             self._create(binaries)
+        self.folder.make_private()
         self._launch(binaries)
 
     def stop(self, mode: Literal["fast", "immediate"] = "fast") -> None:

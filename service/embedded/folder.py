@@ -38,6 +38,20 @@ class Folder:
             print(text, end="", file=file, flush=True)
             os.fsync(file)
 
+    def make_private(self) -> None:
+        """Restores the modes and the owner, which copying a folder often loses, and PostgreSQL insists on."""
+        if self.user and self.data.stat().st_uid == 0:
+            for path in (*self.data.rglob("*"), self.data):
+                os.chown(path, *self.user, follow_symlinks=False)
+        with suppress(OSError):
+            (self.path / "password").chmod(0o600)
+            self.data.chmod(0o700)
+        if self.data.stat().st_mode & 0o027:
+            raise EmbeddedError(
+                f"PostgreSQL needs {self.data} to be private, and its mode cannot be set to 700. "
+                "Move the data folder to a disk that keeps permissions, and make it your own."
+            )
+
     def hand_over(self, file: Path | int) -> None:
         if self.user:
             os.chown(file, *self.user)

@@ -7,16 +7,12 @@ from typing import Final, NamedTuple
 from msgspec.json import Decoder
 
 from domain.engine.chain import Record
-from domain.engine.conflict import Conflict
 from domain.engine.events import AnyEvent
-from domain.engine.history import History
 from domain.engine.log import Entry, Header
 from projections.strikes import Strike, strikes
-from projections.summary import format_stamp
 from service.store.database import Database, Params, Row
 
 _decode_events: Final = Decoder(tuple[AnyEvent, ...]).decode
-_decode_conflict: Final = Decoder(Conflict).decode
 
 _ENTRIES: Final = """
     SELECT position, hash,
@@ -66,20 +62,6 @@ class Log:
 
     async def of_table(self, table: str, after: int, limit: int) -> list[Placed]:
         return await self._select("position > %s AND position <= %s ORDER BY position", [table, after, after + limit])
-
-    async def history(self, table: str, conflict: str, since: int, last: int) -> History:
-        """The log up to `last`, from far enough back to replay version `since`."""
-        checkpoints = await self._database.rows(
-            """SELECT state FROM checkpoints WHERE table_id = %s AND conflict_id = %s AND version <= %s AND format = %s
-               ORDER BY version DESC LIMIT 1""",
-            [table, conflict, since, format_stamp()],
-        )
-        if checkpoints:
-            start = _decode_conflict(checkpoints[0][0])
-            entries = await self.entries(table, conflict, start.version, last)
-            if all(entry.header.base >= start.version for entry in entries[: since - start.version]):
-                return History(start, entries)
-        return History.whole(await self.entries(table, conflict, 0, last))
 
     async def struck(self, table: str, page: Sequence[Entry], last: int) -> dict[int, Strike]:
         """Which of a run of one conflict's entries are undone, as of its version `last`."""

@@ -160,8 +160,8 @@ async def replay_log(log: Log, table: str, conflict: str, version: int) -> tuple
         entries = await log.entries(table, conflict, 0, version)
     if missing := {*range(1, version + 1)} - {entry.header.version for entry in entries}:
         raise Damaged(f"version {min(missing)} is missing")
-    with _as_damage("it does not replay"):
-        return entries, await asyncio.to_thread(rebuild, entries)
+    # The error is converted on the thread, since a future that is given a StopIteration never completes.
+    return entries, await asyncio.to_thread(_as_damage("it does not replay")(rebuild), entries)
 
 
 @contextmanager

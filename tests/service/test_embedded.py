@@ -184,6 +184,15 @@ def test_a_copy_of_a_running_folder_is_another_database(data_dir, tmp):
         assert is_up(original)
 
 
+def test_a_folder_that_a_file_manager_has_moved_starts_and_is_private_again(data_dir, tmp):
+    moved = shutil.copytree(data_dir, tmp / "moved")
+    for path in (moved, *moved.rglob("*")):
+        path.chmod(0o755)
+    with embedded_database(moved) as url:
+        assert ask(url) == "Þórr 🎲"
+    assert [(moved / "postgres" / name).stat().st_mode & 0o777 for name in ("data", "password")] == [0o700, 0o600]
+
+
 @pytest.mark.parametrize("chosen", {b.major: b for b in installed_binaries()}.values(), ids=lambda b: b.major)
 def test_each_version_survives_a_crash_and_is_reopened_by_its_own_binaries(tmp, chosen):
     cluster = Cluster(tmp / "postgres", chosen)

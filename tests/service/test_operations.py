@@ -122,7 +122,7 @@ def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_da
         "DELETE FROM entries WHERE true": "version 1 is missing",
         "DELETE FROM events WHERE version = 1": "it does not replay",
         "UPDATE entries SET seat_name = 'Eve' WHERE version = 3": "version 3: its contents do not match",
-        """UPDATE events SET body = replace(body::text, '"text":"', '"text":"!')::json WHERE version = 2""": "version 2: its",
+        """UPDATE events SET body = replace(body::text, 'xt":"', 'xt":"!')::json WHERE version = 2""": "version 2: its",
         """UPDATE events SET body = '{"type": "hunter2"}' WHERE version = 2""": "an event cannot be decoded",
     }
     with Server(database_url=(url := new_database())) as server:
@@ -197,10 +197,10 @@ def test_a_revoked_token_stops_working_on_every_server_within_a_second(own, pair
     assert TRUSTED_SECONDS < 1
 
 
-def test_each_option_but_overwrite_is_also_a_variable():
+def test_each_option_is_also_a_variable_unless_a_stray_one_could_cost_data():
     for command in main.commands.values():
         for option in (each for each in command.params if each.param_type_name == "option"):
-            assert option.envvar == (None if option.name == "overwrite" else f"MOOT_{option.name.upper()}")
+            assert option.envvar == (None if option.name in ("overwrite", "table") else f"MOOT_{option.name.upper()}")
 
 
 def scrape(server):
