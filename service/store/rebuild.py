@@ -18,7 +18,7 @@ _EVERY_CONFLICT: Final = """
 """
 
 # A table's position counts its entries, so it tells of those that were cut from the end of a chain.
-_LOST: Final = "position - (SELECT count(*) FROM entries WHERE table_id = tables.id)"
+_LOST: Final = "tables.position - (SELECT count(*) FROM entries WHERE table_id = tables.id)"
 
 # One statement, so that all its parts are of one moment.
 _STORED: Final = f"""

@@ -211,6 +211,7 @@ def summary_row(table: str, summary: Summary) -> dict[str, Any]:
         "follows": conflict.follows,
         "finished": standing.finished,
         "disputed": bool(conflict.disputes),
+        "archived": conflict.archived,
         "participants": [each.id for each in standing.cast],
         "seats": sorted(conflict.seating.values()),
         "state": summary,

@@ -122,7 +122,7 @@ def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_da
         "DELETE FROM entries WHERE true": "version 1 is missing",
         "DELETE FROM events WHERE version = 1": "it does not replay",
         "UPDATE entries SET seat_name = 'Eve' WHERE version = 3": "version 3: its contents do not match",
-        """UPDATE events SET body = replace(body::text, 'xt":"', 'xt":"!')::json WHERE version = 2""": "version 2: its",
+        "UPDATE events SET body = replace(body::text, 'Hawk', 'Eve')::json WHERE version = 2": "version 2: its",
         """UPDATE events SET body = '{"type": "hunter2"}' WHERE version = 2""": "an event cannot be decoded",
     }
     with Server(database_url=(url := new_database())) as server:
