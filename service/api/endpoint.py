@@ -90,7 +90,7 @@ class Endpoint:
             return await self._answer(Call(moot, request, request.scope["path_params"]))
 
         path = self.path.replace("}", ":str}")
-        return HTTPRouteHandler(path, http_method=self.method, name=self.route.__name__, status_code=200)(handle)  # type: ignore[arg-type]
+        return HTTPRouteHandler(path, http_method=self.method, status_code=200)(handle)  # type: ignore[arg-type]
 
     async def _answer(self, call: Call) -> ASGIApp:
         headers = dict(call.request.scope["headers"])
@@ -144,7 +144,8 @@ def _with_etag(reply: ASGIApp, known: bytes) -> ASGIApp:
     if not isinstance(reply, Reply) or reply.status != 200:
         return reply
     tag = b'"%s"' % sha1(reply.body, usedforsecurity=False).hexdigest().encode()
-    headers = [*reply.headers, (b"etag", tag), (b"cache-control", b"private, no-cache"), (b"vary", b"authorization")]
+    caching = {b"cache-control": b"private, no-cache", b"vary": b"authorization"}
+    headers = [*(caching | dict(reply.headers)).items(), (b"etag", tag)]
     if tag in known or known == b"*":
         return Reply(b"", 304, headers=headers)
     return Reply(reply.body, 200, reply.media_type, headers)

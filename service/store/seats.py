@@ -1,8 +1,11 @@
 """A table's seats, and the hashes of their tokens."""
 
 from datetime import datetime
+from itertools import chain, count
 from typing import Any, Final
 from uuid import uuid4
+
+from msgspec.structs import replace
 
 from domain.engine.transaction import Role, Sender
 from domain.messages import Message
@@ -49,14 +52,18 @@ class Seats:
         if await self._count("seats") >= MAX_SEATS:
             raise Refused("too_many_seats", f"A table has {MAX_SEATS:,} seats at the most.")
         seat = str(uuid4())
+        name = await self._free_name(name, seat)
         await self._run("INSERT INTO seats VALUES (%s, %s, %s, %s, %s, %s)", seat, name, role, physical_dice, ref)
         return await self.add_token(seat, token_hash)
 
-    async def save(self, seat: Seat) -> None:
+    async def save(self, seat: Seat) -> Seat:
+        if seat.name != (await self.get(seat.id)).name:
+            seat = replace(seat, name=await self._free_name(seat.name, seat.id))
         await self._connection.execute(
             "UPDATE seats SET (name, role, physical_dice, ref) = (%s, %s, %s, %s) WHERE table_id = %s AND id = %s",
             [seat.name, seat.role, seat.physical_dice, seat.ref, self._table, seat.id],
         )
+        return seat
 
     async def delete(self, seat: str) -> None:
         await self._run("DELETE FROM seats WHERE table_id = %s AND id = %s", seat)
@@ -76,6 +83,10 @@ class Seats:
     async def holds(self, seat: str, token_hash: str) -> bool:
         return bool(await self._count("tokens", "AND seat_id = %s AND hash = %s", seat, token_hash))
 
+    async def knows(self, token_hash: str) -> bool:
+        """At any table, since a token alone must say whose it is."""
+        return bool((await self._connection.execute("SELECT FROM tokens WHERE hash = %s", [token_hash])).rowcount)
+
     async def revoke(self, seat: str, token_hash: str) -> None:
         await self._run("DELETE FROM tokens WHERE table_id = %s AND seat_id = %s AND hash = %s", seat, token_hash)
 
@@ -83,6 +94,12 @@ class Seats:
         await self._run("DELETE FROM tokens WHERE table_id = %s AND seat_id = %s", seat)
         await self._run("UPDATE seats SET reissued_at = now() WHERE table_id = %s AND id = %s", seat)
         return await self.add_token(seat, token_hash)
+
+    async def _free_name(self, name: str, seat: str) -> str:
+        row = await self._run("SELECT array_agg(name) FROM seats WHERE table_id = %s AND id <> %s", seat)
+        taken = {each.casefold() for each in (row and row[0]) or ()}
+        numbered = (f"{name[:115]} {nth}" for nth in count(2))
+        return next(each for each in chain([name], numbered) if each.casefold() not in taken)
 
     async def _count(self, rows: str, where: str = "", *params: object) -> int:
         row = await self._run(f"SELECT count(*) FROM {rows} WHERE table_id = %s {where}", *params)

@@ -1,6 +1,12 @@
-"""The console's page and its static files."""
+"""The console's page and its static files.
 
+The page names its files under a hash of them all, so a browser keeps them for good and a reload asks for none. It also
+lists the modules that it starts with, which a browser would otherwise find one round trip at a time.
+"""
+
+import re
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Final
 
@@ -8,8 +14,9 @@ from litestar.exceptions import NotFoundException
 
 from service.api.call import Call
 from service.api.endpoint import ANYONE, Reply, endpoint
+from service.api.static import Static
 
-CONSOLE: Final = Path(__file__).with_name("console")
+CONSOLE: Final = Path(__file__).resolve().with_name("console")
 MEDIA_TYPES: Final = {
     ".html": b"text/html; charset=utf-8",
     ".js": b"text/javascript; charset=utf-8",
@@ -21,35 +28,67 @@ POLICY: Final = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none';"
     " form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
+_MODULE_IMPORT: Final = re.compile(r' from "(\.[^"]+)";$', re.MULTILINE)
+_STYLE_IMPORT: Final = re.compile(r'^@import "([^"]+)";$', re.MULTILINE)
 
 
-def file_reply(path: Path, framed_by: str = "'none'") -> Reply:
+def static_file(path: Path, framed_by: str = "'none'") -> Static:
+    return _static(_text(path), path.suffix, framed_by)
+
+
+def _static(text: str, suffix: str, framed_by: str = "'none'") -> Static:
     policy = f"{POLICY}; frame-ancestors {framed_by}".encode()
     headers = (b"content-security-policy", policy), (b"referrer-policy", b"no-referrer")
-    return Reply(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix], headers=headers)
+    return Static(text.encode(), MEDIA_TYPES[suffix], headers)
+
+
+def _text(path: Path) -> str:
+    """A stylesheet comes with those that it imports in place."""
+    return _STYLE_IMPORT.sub(lambda found: _text(path.with_name(found[1])), path.read_text("utf-8"))
+
+
+def _name(path: Path) -> str:
+    return path.relative_to(CONSOLE).as_posix()
 
 
 @cache
-def _files() -> dict[str, Reply]:
+def _files() -> dict[str, Static]:
     """A request only ever picks from this list, so no path that it names reaches the file system."""
-    found = (path for path in CONSOLE.rglob("*") if path.suffix in MEDIA_TYPES)
-    return {path.relative_to(CONSOLE).as_posix(): file_reply(path) for path in found}
+    return {_name(path): static_file(path) for path in sorted(CONSOLE.glob("*/*")) if path.suffix in MEDIA_TYPES}
 
 
-def _file(name: str) -> Reply:
-    if name not in _files():
-        raise NotFoundException
-    return _files()[name]
+@cache
+def _version() -> str:
+    return sha256(b"".join(each.body for each in _files().values())).hexdigest()[:12]
+
+
+def imports_of(module: Path) -> list[Path]:
+    """Those that must load before it runs."""
+    return [(module.parent / each).resolve() for each in _MODULE_IMPORT.findall(module.read_text("utf-8"))]
+
+
+@cache
+def _page() -> Static:
+    modules = [CONSOLE / "page/main.js"]
+    for module in modules:
+        modules += [each for each in imports_of(module) if each not in modules]
+    preloads = "".join(f'<link rel="modulepreload" href="console/{_name(each)}" />' for each in modules[1:])
+    html = _text(CONSOLE / "page/index.html").replace("</head>", f"{preloads}</head>")
+    return _static(html.replace('"console/', f'"static/{_version()}/'), ".html")
 
 
 @endpoint("GET /", ANYONE)
 async def console_page(call: Call) -> Reply:
-    return _file("page/index.html")
+    return _page().reply(call)
 
 
 @endpoint("GET /console/{folder}/{name}", ANYONE)
 async def console_file(call: Call) -> Reply:
-    return _file(f"{call.path['folder']}/{call.path['name']}")
+    if not (file := _files().get(f"{call.path['folder']}/{call.path['name']}")):
+        raise NotFoundException
+    return file.reply(call, immutable=call.path.get("version") == _version())
 
 
-CONSOLE_PAGES = [console_page, console_file]
+versioned_file = endpoint("GET /static/{version}/{folder}/{name}", ANYONE)(console_file.route)
+
+CONSOLE_PAGES = [console_page, console_file, versioned_file]

@@ -14,7 +14,8 @@ from litestar.exceptions import NotFoundException
 
 from service.api.call import Call
 from service.api.endpoint import ANYONE, Reply, endpoint
-from service.web.files import file_reply
+from service.api.static import Static
+from service.web.files import static_file
 
 WEB: Final = Path(__file__).parent
 OWLBEAR: Final = "https://www.owlbear.rodeo"
@@ -94,15 +95,15 @@ async def owlbear_manifest(call: Call) -> Reply:
 
 
 @cache
-def _owlbear_files() -> dict[str, Reply]:
-    return {path.name: file_reply(path, framed_by=OWLBEAR) for path in WEB.glob("owlbear/[a-z]*")}
+def _owlbear_files() -> dict[str, Static]:
+    return {path.name: static_file(path, framed_by=OWLBEAR) for path in WEB.glob("owlbear/[a-z]*")}
 
 
 @endpoint("GET /owlbear/{name}", ANYONE)
 async def owlbear_file(call: Call) -> Reply:
-    if not (reply := _owlbear_files().get(call.path["name"])):
+    if not (file := _owlbear_files().get(call.path["name"])):
         raise NotFoundException
-    return reply
+    return file.reply(call)
 
 
 VTT_PAGES = [foundry_manifest, foundry_download, owlbear_manifest, owlbear_file]

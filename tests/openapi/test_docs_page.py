@@ -1,34 +1,30 @@
-"""/docs in a real browser, with the files that it asks a CDN for taken from their npm package."""
-
-import json
+"""/docs in a real browser that can reach nothing but the server."""
 
 import pytest
+
+from tests.server import Server
 
 playwright = pytest.importorskip("playwright.sync_api")
 
 
 @pytest.fixture
-def page(browser, server, node_modules):
-    package = node_modules / "swagger-ui-dist"
-    version = json.loads((package / "package.json").read_text())["version"]
-
-    def from_the_package(route):
-        folder, _, name = route.request.url.rpartition("/")
-        if folder.endswith(f"/swagger-ui-dist@{version}"):
-            return route.fulfill(path=package / name, headers={"access-control-allow-origin": "*"})
-        return route.abort()
-
+def page(browser, server):
     with browser.new_page() as page:
-        page.route(lambda url: not url.startswith(server.url), from_the_package)
+        page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
         yield page
+
+
+def test_a_proxys_sub_path_is_kept(server):
+    with Server(database_url=server.database_url, public_url="https://example.org/games/moot/") as proxied:
+        assert [each["url"] for each in proxied.client().get("/openapi.json")["servers"]] == ["/games/moot"]
 
 
 def test_it_shows_the_document_and_can_call_the_server(page, server, spec):
     complaints = []
     page.on("pageerror", complaints.append)
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-    page.goto(f"{server.url}/docs")
-    page.get_by_text("Send a command", exact=True).click()
+    page.goto(f"{server.url}/docs/")
+    page.get_by_role("button", name="Send a command").click()
     page.get_by_text("tros.position").first.wait_for()
     assert page.locator(".opblock").count() == sum(map(len, spec["paths"].values()))
     health = page.locator("#operations-about-health")

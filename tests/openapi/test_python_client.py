@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
@@ -15,13 +14,13 @@ pytest.importorskip("openapi_python_client")
 
 
 @pytest.fixture(scope="module")
-def generated(server, tmp_path_factory):
+def generated(server, tmp_path_factory, openapi_folder):
     """The folder that holds the package `moot_client`."""
     folder = tmp_path_factory.mktemp("python")
     (folder / "config.json").write_text('{"post_hooks": []}')
     (folder / "openapi.json").write_bytes(server.client().request("GET", "/openapi.json").content)
     options = ["--path=openapi.json", "--meta=none", "--output-path=moot_client", "--config=config.json"]
-    command = [Path(sys.executable).with_name("openapi-python-client"), "generate", "--fail-on-warning", *options]
+    command = [sys.executable, openapi_folder / "generate_python.py", "generate", "--fail-on-warning", *options]
     subprocess.run(command, cwd=folder, check=True)
     return folder
 

@@ -130,10 +130,15 @@ def test_the_examples_are_true(server, spec):
         told.add(name)
         return response.json()
 
+    opening, command = (examples(known[name]["requestBody"])["tros"] for name in ("open_conflict", "send_command"))
     table = tell(server.admin, "create_table", "table")
     gm, ids["table"] = server.client(table["token"]), table["id"]
-    ids["seat"] = tell(gm, "add_seat", "player")["id"]
-    tell(gm, "change_seat", "own_dice")
+    seat = tell(gm, "add_seat", "player")
+    player, ids["seat"] = (
+        server.client(tell(server.client(seat["token"]), "swap_token", "made_by_moot")["token"]),
+        seat["id"],
+    )
+    tell(gm, "change_seat", "rename")
     ids["id"] = tell(gm, "open_conflict")["id"]
     for name in ("send_command", "get_conflict", "list_moves", "get_odds", "get_log"):
         tell(gm, name)
@@ -143,6 +148,8 @@ def test_the_examples_are_true(server, spec):
     tell(gm, "assign_participant", "to_the_gm")
     for ruleset in RULESETS:
         tell(gm, "open_conflict", ruleset)
+    ids["id"] = gm.post(f"/v1/tables/{table['id']}/conflicts", opening | {"seats": {"hawk": seat["id"]}})["id"]
+    assert player.post(f"/v1/conflicts/{ids['id']}/commands", command)["version"] == 2
     assert told == {name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each)}
 
 

@@ -1,5 +1,7 @@
 """Seats, their tokens, and who plays whom."""
 
+import secrets
+
 import psycopg
 
 from tests.example import POSITION, SETUP
@@ -41,6 +43,25 @@ def test_a_swapped_token_is_the_only_one_that_works(gm, server):
         gm.table,
     )
     assert [seat["claimed"] for seat in gm.get(f"/v1/tables/{gm.table}/seats")["items"]] == [False, True]
+
+
+def test_a_client_that_makes_its_own_token_needs_no_reply(gm, server):
+    invited, own = gm.invite("A player"), server.client(f"moot_{secrets.token_urlsafe(32)}")
+    for taken in (invited.token, server.new_table().token):
+        assert invited.refusal("POST", "/v1/me/token", {"token": taken}) == (422, "token_in_use")
+    for weak in ("moot_password", own.token[:-1] + "\n"):
+        assert invited.refusal("POST", "/v1/me/token", {"token": weak}) == (400, "malformed")
+    invited.post("/v1/me/token", {"token": own.token})
+    assert invited.refusal("POST", "/v1/me/token", {"token": own.token}) == (401, "unauthorized")
+    assert own.get("/v1/me")["private"] and own.get("/v1/me")["seat"]["id"] == invited.id
+
+
+def test_seats_of_one_name_are_told_apart(gm):
+    seats = f"/v1/tables/{gm.table}/seats"
+    first, _, _, ana = (gm.invite(name) for name in ("Sam", "Sam", "sam", "Ana"))
+    assert gm.call("PATCH", f"{seats}/{first.id}", {"name": "Sam", "physical_dice": True})["name"] == "Sam"
+    assert gm.call("PATCH", f"{seats}/{ana.id}", {"name": "Sam"})["name"] == "Sam 4"
+    assert [each["name"] for each in gm.get(seats)["items"]] == ["GM", "Sam", "Sam 2", "sam 3", "Sam 4"]
 
 
 def test_a_reissue_revokes_every_device_and_the_table_sees_it(gm, server):

@@ -1,5 +1,7 @@
 """How the console is served. These tests need no browser."""
 
+import re
+
 import pytest
 
 
@@ -14,6 +16,18 @@ def test_a_file_is_sent_again_only_if_it_changed(server):
     assert first.headers["content-type"].startswith("text/javascript")
     again = server.client().request("GET", "/console/ui/table.js", headers={"If-None-Match": first.headers["etag"]})
     assert again.status_code == 304
+
+
+def test_the_pages_own_files_are_compressed_and_kept_for_good(server):
+    anyone = server.client()
+    paths = re.findall(r'(?:href|src)="([^"]+)"', anyone.request("GET", "/").text)
+    assert any(path.endswith("/ui/dom.js") for path in paths), "what a module imports is preloaded"
+    for path in paths:
+        reply = anyone.request("GET", f"/{path}")
+        assert "immutable" in reply.headers["cache-control"] and reply.headers["content-encoding"] == "gzip"
+        assert '@import "' not in reply.text
+    plain = anyone.request("GET", "/static/another-release/ui/dom.js", headers={"Accept-Encoding": "identity"})
+    assert plain.headers["cache-control"] == "no-cache" and "content-encoding" not in plain.headers
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,22 @@ def test_a_player_plays_in_the_popover_and_each_room_keeps_its_seat(page, gm):
     popover.get_by_label("Your invite link").wait_for()
 
 
+def test_the_admins_token_is_never_kept(page, server):
+    popover = enter(page)
+    popover.get_by_label("Your invite link").fill(f"{server.url}/#admin={server.admin_token}")
+    popover.get_by_role("button", name="Join the table").click()
+    popover.get_by_text("That is the admin").wait_for()
+    frame = page.frames[1]
+    assert frame.evaluate("localStorage.length") == 0
+
+    # Version 0.1.0 did keep it.
+    item = "`moot owlbear ${new URLSearchParams(location.search).get('obrref')}`"
+    frame.evaluate(f"(token) => localStorage.setItem({item}, token)", server.admin_token)
+    page.reload()
+    popover.get_by_text("That is the admin").wait_for()
+    assert not any(page.frames[1].evaluate("Object.values(localStorage)"))
+
+
 def test_with_no_storage_the_same_link_works_each_time(page, gm):
     pat = gm.invite("Pat")
     page.add_init_script(NO_STORAGE)

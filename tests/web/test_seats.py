@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.server import Server
 from tests.web.console import PHONE, argument, button, dialog, expect, field, invite, link, press, shown_link
 
@@ -10,6 +12,11 @@ NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new D
 
 def status_of(server, link):
     return server.client(link.partition("#token=")[2]).request("GET", "/v1/me").status_code
+
+
+def accept(page):
+    press(page, "Take my seat")
+    return page
 
 
 def sits(page, name):
@@ -26,18 +33,23 @@ def test_from_the_admins_link_to_a_seated_player(server, visit, audit):
     press(page, "Make an invite link")
     expect(dialog(page)).to_contain_text("This link works only on this computer.")
     audit(page)
-    ana = visit(shown_link(page))
+    ana = visit(shown_link(page), **PHONE)
     expect(ana.get_by_role("heading", name="Thursday night")).to_be_visible()
+    audit(ana)
+    sits(accept(ana), "Ana")
     expect(button(ana, "New conflict")).to_have_count(0)
     audit(page)
 
 
-def test_an_invite_is_swapped_on_first_use_and_never_in_an_address(server, gm, visit):
+def test_an_invite_is_swapped_by_a_click_and_never_in_a_request(server, gm, visit):
     invited = f"{server.url}/#token={gm.invite('Ana').token}"
     ana, addresses = visit("about:blank"), []
     ana.on("request", lambda request: addresses.append(request.url))
+    scanner = visit(invited)
+    expect(button(scanner, "Take my seat")).to_be_visible()
+    assert status_of(server, invited) == 200
     ana.goto(invited)
-    sits(ana, "Ana")
+    sits(accept(ana), "Ana")
     assert status_of(server, invited) == 401
     assert not [each for each in [ana.url, *addresses] if "moot_" in each]
 
@@ -47,13 +59,56 @@ def test_an_invite_is_swapped_on_first_use_and_never_in_an_address(server, gm, v
     sits(again, "Ana")
 
     press(ana, "Add my other device")
-    sits(visit(shown_link(ana)), "Ana")
+    sits(accept(visit(shown_link(ana))), "Ana")
     ana.reload()
     sits(ana, "Ana")
 
 
+@pytest.mark.parametrize("then", ["the network is back", "a reload"])
+def test_a_lost_reply_does_not_burn_an_invite(server, gm, visit, then):
+    invited = f"{server.url}/#token={gm.invite('Ana').token}"
+    ana = visit(invited)
+
+    def lose_the_reply(route):
+        assert route.fetch().status == 201
+        if then == "a reload":
+            ana.route("**/v1/me", lambda route: route.abort())
+        route.abort()
+
+    ana.route("**/v1/me/token", lose_the_reply, times=1)
+    with ana.expect_event("requestfailed"):
+        accept(ana)
+    if then == "a reload":
+        ana.goto("about:blank")
+        ana.unroute_all()
+        ana.goto(invited)
+    sits(ana, "Ana")
+    assert status_of(server, invited) == 401
+
+
+def test_links_as_chat_delivers_them(server, gm, visit):
+    page = visit(server.url)
+    for text, why in {
+        "hello": "not an invite link",
+        "hello-there-this-is-no-link": "not an invite link",
+        "https://example.org/some/other/page": "not an invite link",
+        f"{server.url}/#token={gm.token[:30]}": "cut short",
+    }.items():
+        field(page, "Your invite link").fill(text)
+        press(page, "Join the table")
+        expect(page.get_by_role("alert")).to_contain_text(why)
+    for name, form in {"Ana": "<{}>", "Bo": "Join us: [here]({}), tonight!"}.items():
+        field(page, "Your invite link").fill(form.format(f"{server.url}/#token={gm.invite(name).token}"))
+        press(page, "Join the table")
+        sits(page, name)
+        page.get_by_role("link", name="Your tables").click()
+    for name, end in {"Cy": ".", "Di": "%3E,", "Ed": "%"}.items():
+        page.goto(f"{server.url}/#token={gm.invite(name).token}{end}")
+        sits(accept(page), name)
+
+
 def test_a_gm_who_tries_an_invite_keeps_their_seat_and_the_invite(server, gm, visit):
-    page = visit(f"{server.url}/#token={gm.token}")
+    page = accept(visit(f"{server.url}/#token={gm.token}"))
     invited = invite(page, "Ana")
     page.goto(invited)
     sits(page, "Ana")

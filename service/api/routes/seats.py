@@ -1,14 +1,16 @@
 """Seats and their tokens."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from msgspec import UNSET
+from msgspec import UNSET, Meta
 from msgspec.structs import asdict, replace
 
 from domain.engine import seating
 from domain.engine.transaction import Transaction
 from domain.messages import Message
-from service.api.access import Token, Unauthorized
+from domain.refusals import Refused
+from service.api.access import Token, Unauthorized, hash_of
 from service.api.call import Call
 from service.api.endpoint import ADMIN, GM, SEATS, endpoint
 from service.api.requests import NewSeat, SeatChange
@@ -31,6 +33,16 @@ class SeatList(Message):
     items: list[Seat]
 
 
+class Claim(Message):
+    """The token to swap for, if the client makes it: `moot_` and 32 random bytes in URL-safe base64, unpadded.
+
+    A client that stores its own token first loses nothing if the reply is lost: it tries that token. Without one, Moot
+    makes a token, and only the reply has it.
+    """
+
+    token: Annotated[str, Meta(min_length=48, max_length=48, pattern="^moot_[A-Za-z0-9_-]{43}$")] | None = None
+
+
 class Me(Message):
     """Whose token this is. A `private` token came from a swap, so nobody else has seen it."""
 
@@ -41,7 +53,7 @@ class Me(Message):
 
 @endpoint("POST /v1/tables/{table}/seats", MANAGERS, 201, [422])
 async def add_seat(call: Call, body: NewSeat) -> IssuedSeat:
-    """Add a seat."""
+    """Add a seat. If another has its name, it is numbered: the second Sam is Sam 2."""
     token = Token.new()
     async with call.moot.changing_seats(call.table) as seats:
         return _issued(call, await seats.add(body.name, body.role, body.physical_dice, body.ref, token.hash), token)
@@ -58,7 +70,7 @@ async def change_seat(call: Call, body: SeatChange) -> Seat:
     """Change a seat. The participants of one that becomes a spectator pass to the GM."""
     changes = {field: value for field, value in asdict(body).items() if value is not UNSET}
     async with call.moot.changing_seats(call.table) as seats:
-        await seats.save(seat := replace(await seats.get(call.path["seat"]), **changes))
+        seat = await seats.save(replace(await seats.get(call.path["seat"]), **changes))
         await seats.require_a_gm()
     if seat.role == "spectator":
         await _release(call, seat.id)
@@ -93,12 +105,14 @@ async def get_me(call: Call) -> Me:
     return Me(call.seat, await call.moot.tables.get(call.table), bool(call.bearer and call.bearer.private))
 
 
-@endpoint("POST /v1/me/token", SEATS, 201)
-async def swap_token(call: Call) -> IssuedSeat:
+@endpoint("POST /v1/me/token", SEATS, 201, [422])
+async def swap_token(call: Call, body: Claim) -> IssuedSeat:
     """Swap this token for one that the GM never saw. The old one stops working."""
-    token = Token.new()
+    token = Token(body.token, hash_of(body.token)) if body.token else Token.new()
     async with call.moot.changing_seats(call.table) as seats:
         await _require_still_held(call, seats)
+        if await seats.knows(token.hash):
+            raise Refused("token_in_use", "That token is in use. Make a new one at random.")
         await seats.revoke(call.seat.id, call.token_hash)
         return _issued(call, await seats.add_token(call.seat.id, token.hash, private=True), token)
 

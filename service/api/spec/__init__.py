@@ -2,7 +2,6 @@
 
 import inspect
 import sys
-from functools import cache
 from importlib.metadata import version
 from typing import Final
 
@@ -13,17 +12,25 @@ from service.api.problems import Problem
 from service.api.replies import Entry
 from service.api.routes import ENDPOINTS
 from service.api.spec.examples import REQUESTS, shown
-from service.api.spec.generators import Json
 from service.api.spec.parameters import parameters
 from service.api.spec.responses import HEADERS, reply_type, responses, shared_responses
-from service.api.spec.schemas import Schemas
+from service.api.spec.schemas import Json, Schemas
 
 _ABOUT: Final = """\
 A referee for tabletop role-playing games.
 
 A **table** is a gaming group. Each of its **seats** has a role and a bearer token, and is shown only what it may know.
-The GM opens a **conflict** with a `setup`. Seats list their **moves** and send one as a **command**. Each accepted
-request adds an **entry** to the conflict's log, made of **events** whose `text` is a line for a chat log.
+The GM opens a **conflict** with a `setup`. A seat reads its **board**, and sends one of the board's **moves**. Each
+accepted request adds an **entry** to the conflict's log, made of **events** whose `text` is a line for a chat log.
+
+To try it here, with each operation's first example:
+
+1. **Authorize** with the admin token. `moot serve` prints it after `#admin=`, and keeps it in the file `admin-token` in
+   its data folder, unless the host chose one with `--admin-token` or `MOOT_ADMIN_TOKEN`.
+2. **Make a table**, and authorize with the GM's `token` from the reply.
+3. **Add a seat**, and note its `id` and `token`.
+4. **Open a conflict**, adding `"seats": {"hawk": "THE SEAT'S ID"}` so that the new seat plays Night Hawk.
+5. **Send a command**, as the GM or with the new seat's token.
 
 `ruleset` tells setups, views and outcomes apart, and `type` commands and events. A request with an unknown field is
 refused. A reply may gain fields, and a log new types of event: show the `text` of one that you do not know.
@@ -37,8 +44,8 @@ _TOKEN: Final = {
 _ROLES: Final = {"admin": "the admin", "gm": "the GM", "player": "players", "spectator": "spectators"}
 
 
-@cache
-def openapi_json() -> bytes:
+def openapi_json(base_path: str = "/") -> bytes:
+    """`base_path` is where a proxy has put Moot."""
     requests = [each.types["body"] for each in ENDPOINTS if "body" in each.types]
     schemas = Schemas(requests, [Problem, Entry, *filter(None, map(reply_type, ENDPOINTS))])
     paths: dict[str, Json] = {}
@@ -47,7 +54,7 @@ def openapi_json() -> bytes:
     document = {
         "openapi": "3.1.0",
         "info": {"title": "Moot", "version": version("moot"), "description": _ABOUT},
-        "servers": [{"url": "/", "description": "The server that this document came from."}],
+        "servers": [{"url": base_path, "description": "The server that this document came from."}],
         "tags": list({tag["name"]: tag for tag in map(_tag, ENDPOINTS)}.values()),
         "paths": paths,
         "components": {

@@ -27,10 +27,11 @@ _OBFUSCATE: Final = {
 }
 REQUESTS: Final[Mapping[str, Examples]] = {
     "create_table": {"table": {"name": "Thursday night"}},
-    "add_seat": {"player": {"name": "Hawk's player", "role": "player", "ref": "user-17"}},
-    "change_seat": {"own_dice": {"physical_dice": True}},
+    "add_seat": {"player": {"name": "Hawk's player", "role": "player", "physical_dice": True, "ref": "user-17"}},
+    "change_seat": {"rename": {"name": "Ana"}},
+    "swap_token": {"made_by_moot": {}},
     "open_conflict": {id: {"title": game.example_title, "setup": game.example} for id, game in RULESETS.items()},
-    "send_command": {"tros": {"command": _POSITION, "expected_version": 1, "faces": [8, 2, 6, 3, 5]}},
+    "send_command": {"tros": {"command": _POSITION, "faces": [8, 2, 6, 3, 5]}},
     "get_odds": {"tros": {"command": _OBFUSCATE}},
     "raise_dispute": {"tros": {"version": 2, "reason": "That die was cocked."}},
     "dismiss_dispute": {"tros": {"reason": "It lay flat."}},

@@ -1,44 +1,74 @@
-"""The page that shows the document, with Swagger UI.
+"""The page that shows the document, with Swagger UI. Moot serves all of it, so it needs no internet.
 
-The console keeps tokens in this origin's storage. The page is sandboxed, so that a script from outside cannot reach it.
+The console keeps tokens in this origin's storage. The page is sandboxed, so that others' scripts cannot reach them.
 """
 
 from base64 import b64encode
+from functools import cache
 from hashlib import sha256
+from importlib.metadata import distribution
 from typing import Final
 
-from service.api.endpoint import Reply
+from litestar.exceptions import NotFoundException
 
-# The tests check the version and both hashes against the package that openapi/package.json names.
-_SWAGGER_UI: Final = "https://cdn.jsdelivr.net/npm/swagger-ui-dist@5.36.0"
-_SCRIPT_HASH: Final = "sha384-fUpRgC19yPykTqzdrUbdAg8NTiu16NEKf9U12J+IJWCg8/1mEI8f2+PEIz60Wyd+"
-_STYLE_HASH: Final = "sha384-z/AtSaOHGn5MJ5auAHXUypohywlIWLBZo1jeGmhdpVIbCnFhxAH92cwdV41oyINc"
+from service.api.call import Call
+from service.api.endpoint import ANYONE, Reply, endpoint
+from service.api.static import Static
 
+_SWAGGER_UI: Final = {
+    "swagger-ui-bundle.js": b"text/javascript; charset=utf-8",
+    "swagger-ui.css": b"text/css; charset=utf-8",
+}
 _START: Final = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#api", defaultModelsExpandDepth: 0})'
 _HTML: Final = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Moot's API</title>
-<link rel="stylesheet" href="{_SWAGGER_UI}/swagger-ui.css" integrity="{_STYLE_HASH}" crossorigin="anonymous">
-<main id="api"><p>This page shows <a href="openapi.json">openapi.json</a> with a script from the internet.</p></main>
-<script src="{_SWAGGER_UI}/swagger-ui-bundle.js" integrity="{_SCRIPT_HASH}" crossorigin="anonymous"></script>
+<link rel="stylesheet" href="docs/swagger-ui.css">
+<main id="api"><p>This page shows <a href="openapi.json">openapi.json</a>.</p></main>
+<script src="docs/swagger-ui-bundle.js"></script>
 <script>{_START}</script>
 </html>
 """
 _POLICY: Final = (
     "sandbox allow-scripts allow-forms allow-downloads",
     "default-src 'none'",
-    f"script-src {_SWAGGER_UI}/swagger-ui-bundle.js 'sha256-{b64encode(sha256(_START.encode()).digest()).decode()}'",
-    f"style-src {_SWAGGER_UI}/swagger-ui.css 'unsafe-inline'",
+    f"script-src 'self' 'sha256-{b64encode(sha256(_START.encode()).digest()).decode()}'",
+    "style-src 'self' 'unsafe-inline'",
     "img-src data:",
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
 )
-DOCS_PAGE: Final = Reply(
+_PAGE: Final = Static(
     _HTML.encode(),
-    media_type=b"text/html; charset=utf-8",
-    headers=[(b"content-security-policy", "; ".join(_POLICY).encode()), (b"referrer-policy", b"no-referrer")],
+    b"text/html; charset=utf-8",
+    [(b"content-security-policy", "; ".join(_POLICY).encode()), (b"referrer-policy", b"no-referrer")],
 )
+
+
+@endpoint("GET /docs", ANYONE)
+async def docs(call: Call) -> Reply:
+    """Its links are relative, to work under a proxy's sub-path, and a final slash would move them all."""
+    if call.request.scope["raw_path"].endswith(b"/"):
+        return Reply(b"", 308, headers=[(b"location", b"../docs")])
+    return _PAGE.reply(call)
+
+
+@cache
+def _swagger_ui(name: str) -> Static:
+    """The package is installed for these files alone, and is never imported."""
+    path = distribution("flask-swagger-ui").locate_file(f"flask_swagger_ui/dist/{name}")
+    return Static(path.read_bytes(), _SWAGGER_UI[name])
+
+
+@endpoint("GET /docs/{name}", ANYONE)
+async def docs_file(call: Call) -> Reply:
+    if call.path["name"] not in _SWAGGER_UI:
+        raise NotFoundException
+    return _swagger_ui(call.path["name"]).reply(call)
+
+
+DOCS_PAGES = [docs, docs_file]

@@ -9,7 +9,7 @@ from domain.rulesets import RULESETS
 from service.api.endpoint import Endpoint
 from service.api.inputs import IDEMPOTENCY_KEY
 from service.api.routes.live import EVENT_ID
-from service.api.spec.generators import Json, portable
+from service.api.spec.schemas import Json, typed
 
 EVENT_STREAM: Final = "text/event-stream"
 
@@ -32,7 +32,7 @@ _AS: Final = _parameter(
     "as",
     "query",
     "Leave out this seat's secrets, so that the reply is safe to post.",
-    portable({"enum": ["spectator"]}),
+    typed({"enum": ["spectator"]}),
 )
 _WITH: Final = _parameter(
     "with",
@@ -80,6 +80,6 @@ def _in_query(query: type) -> list[Json]:
     """A query cannot say null: a parameter that defaults to it is simply left out."""
     fields = msgspec.json.schema(query)["$defs"][query.__name__]["properties"]
     return [
-        _parameter(name, "query", field.pop("description"), portable(field.get("anyOf", [field])[0]))
+        _parameter(name, "query", field.pop("description"), typed(field.get("anyOf", [field])[0]))
         for name, field in fields.items()
     ]

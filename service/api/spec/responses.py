@@ -9,9 +9,8 @@ from service.api.limits import MAX_BODY_BYTES
 from service.api.problems import MEDIA_TYPE, Problem
 from service.api.replies import Entry
 from service.api.spec.examples import PROBLEMS, replies, shown
-from service.api.spec.generators import Json
 from service.api.spec.parameters import EVENT_STREAM, has_etag
-from service.api.spec.schemas import Schemas
+from service.api.spec.schemas import Json, Schemas
 
 
 def _header(description: str, type: str = "string") -> Json:

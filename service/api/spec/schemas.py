@@ -12,8 +12,9 @@ from domain.engine.unions import AnyCommand, AnyOutcome, AnySetup, AnyView, unio
 from domain.messages import EVERYONE
 from service.api.replies import SeenEvent
 from service.api.routes.tables import AnyCharacter
-from service.api.spec.generators import Json, portable, without_shadowing
 from service.api.spec.names import classes_in, public_name
+
+Json = dict[str, Any]
 
 REF: Final = "#/components/schemas/"
 
@@ -26,11 +27,10 @@ UNIONS: Final[dict[str, tuple[Any, str]]] = {
     "Outcome": (AnyOutcome, "How a conflict came out. It is public."),
     "Character": (AnyCharacter, "A character's latest sheet and seat in one game."),
 }
-_EVERYONE, _SECRET = portable({"enum": [EVERYONE]}), {"$ref": REF + "Secret"}
+_EVERYONE, _SECRET = {"type": "string", "const": EVERYONE}, {"$ref": REF + "Secret"}
 _AUDIENCE: Final = {
     "title": "Audience",
     "description": "Who may know of an event. Only those for `everyone` are safe to post.",
-    # openapi-python-client tries nothing after a constant.
     "anyOf": [_SECRET, _EVERYONE],
 }
 _EXPORTED_EVENT: Final = {
@@ -60,7 +60,7 @@ class Schemas:
         components = _tidied(components, names) | unions
         components |= {"Audience": _AUDIENCE, "ExportedEvent": unions["Event"] | _EXPORTED_EVENT}
         components["ExportedEntry"]["properties"]["events"]["items"] = {"$ref": REF + "ExportedEvent"}
-        self.components: Json = {name: without_shadowing(components[name]) for name in sorted(components)}
+        self.components: Json = {name: components[name] for name in sorted(components)}
 
 
 def _generated(types: Sequence[Any], classes: set[type]) -> tuple[list[Json], Json]:
@@ -98,7 +98,18 @@ def _tidied(schema: Any, unions: dict[frozenset[str], str]) -> Any:
     schema = {key: _tidied(each, unions) for key, each in schema.items()}
     if "discriminator" in schema:
         return _by_reference(schema, unions)
-    return {"$ref": REF + "Audience"} if schema == {"anyOf": [_EVERYONE, _SECRET]} else portable(schema)
+    return {"$ref": REF + "Audience"} if schema == {"anyOf": [_EVERYONE, _SECRET]} else typed(schema)
+
+
+def typed(schema: Json) -> Json:
+    """Says an enum's type, which msgspec leaves out. And outside Python, `$` needs no guard against a final newline."""
+    if isinstance(pattern := schema.get("pattern"), str):
+        schema["pattern"] = pattern.removesuffix(r"(?!\n)")
+    if isinstance(values := schema.get("enum"), list):
+        schema["type"] = "string" if isinstance(values[0], str) else "integer"
+        if len(values) == 1:
+            schema["const"] = schema.pop("enum")[0]
+    return schema
 
 
 def _by_reference(union: Json, names: dict[frozenset[str], str]) -> Json:

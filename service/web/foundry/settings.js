@@ -1,7 +1,6 @@
 // What the module remembers. Players can read `world` and `user` settings, so a token goes only in a `client` one.
 
 /** @import {TokenStore} from "../console/ui/table.js" */
-import { Client, Problem } from "../console/api/client.js";
 
 /** A browser has one set of client settings for all the worlds and users of a server. */
 const seatKey = () => /** @type {const} */ (`seat-${game.world.id}-${game.userId}`);
@@ -36,20 +35,11 @@ export function tokensFor(at) {
       const held = game.settings.get("moot", seatKey());
       return (held.address === at && held.token) || null;
     },
-    async set(/** @type {string} */ token) {
-      await refuseAdmin(new Client(at, () => token));
-      await game.settings.set("moot", seatKey(), { address: at, token });
-    },
+    set: (/** @type {string} */ token) => game.settings.set("moot", seatKey(), token ? { address: at, token } : {}),
   });
 }
 
 export const forgetToken = () => game.settings.set("moot", seatKey(), {});
-
-/** Any other module can read this one's settings, and the admin's token opens every table. @param {Client} client */
-async function refuseAdmin(client) {
-  const answer = await client.send("GET /v1/me", {}, { signal: AbortSignal.timeout(3000) }).catch((error) => error);
-  if (answer instanceof Problem && answer.status === 403) throw new Error("That is the admin’s link. Paste a seat’s link here.");
-}
 
 /** For each table, the cursor of the last entry that chat has dealt with. */
 export const posted = () => game.settings.get("moot", "posted");

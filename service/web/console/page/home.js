@@ -107,7 +107,7 @@ function tableRow(admin, { id: table, name, created_at }, redraw) {
       submit("Make a new link"),
       async () => {
         const { link } = await admin.call("POST /v1/tables/{table}/seats/{seat}/token", { table, seat: gm.id });
-        showLink(near, `GM link for ${name}`, link, "It seats the first browser that opens it, and is shown only now.");
+        showLink(near, `GM link for ${name}`, link, "It works once, and is shown only now.");
       },
     );
   }

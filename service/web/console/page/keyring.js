@@ -37,13 +37,20 @@ export function update(change) {
   }
 }
 
+/**
+ * A GM who tries out an invite must leave it good for the player. And with nowhere to keep a new token, the link is the
+ * only way back to the seat.
+ * @param {Pick<Api.Me, "seat">} me
+ */
+export function leavesUnspent({ seat }) {
+  const others = Object.values(held().keys).filter((key) => key.seat.table === seat.table && key.seat.id !== seat.id);
+  return !lasting || others.some((key) => key.seat.role === "gm");
+}
+
 /** Gives the seat's id. @param {string} token @param {Api.Me} me */
 export function hold(token, { seat, table }, keep = false) {
-  // A GM who tries out an invite must leave it good for the player.
-  const trying = Object.values(held().keys).some(
-    (key) => key.seat.table === table.id && key.seat.role === "gm" && key.seat.id !== seat.id,
-  );
-  update(({ keys }) => (keys[seat.id] = { token, invite: token, keep: keep || trying, seat, tableName: table.name }));
+  const key = { token, invite: token, keep: keep || leavesUnspent({ seat }), seat, tableName: table.name };
+  update(({ keys }) => (keys[seat.id] = key));
   return seat.id;
 }
 
@@ -53,7 +60,6 @@ export function storeFor(id) {
   return {
     get: () => held().keys[id]?.token ?? null,
     set: (token) => update(({ keys }) => (keys[id] = { ...key, token })),
-    // With nowhere to keep a new token, the link is the only way back to the seat.
     keep: key.keep || !lasting,
   };
 }

@@ -1,13 +1,13 @@
 // The console's own page: it takes tokens out of the address bar, keeps them, and hosts <moot-table>.
 
+import { tokenIn } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
-import { SPENT } from "../screens/sign-in.js";
+import { invitation, whyRefused } from "../screens/sign-in.js";
 import { ignoreDoubleClicks } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { emblem } from "../ui/pieces.js";
 import { MootTable } from "../ui/table.js";
-import { home } from "./home.js";
-import { held, hold, storeFor, update } from "./keyring.js";
+import { held, hold, leavesUnspent, storeFor, update } from "./keyring.js";
 
 const BASE_URL = new URL(".", location.href).href;
 const main = h("main");
@@ -19,42 +19,60 @@ const clientFor = (token) => new Client(BASE_URL, () => token);
 
 async function route() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const [token, admin] = [asked.get("token"), asked.get("admin")];
-  if (token || admin) history.replaceState(null, "", "#home");
-  if (admin) update((ring) => (ring.admin = admin));
-  if (token) return signIn(token, asked.has("keep")).catch((error) => showHome(error, token));
+  if (asked.has("token") || asked.has("admin")) return follow(location.hash);
   const seat = location.hash ? asked.get("seat") : held().last;
   return seat && held().keys[seat] ? showTable(seat, asked.get("conflict")) : showHome();
 }
 
-/** @param {string} token */
-async function signIn(token, keep = false) {
-  const known = Object.values(held().keys).find((key) => key.invite === token);
+/** An invite stays in the address bar until it is accepted, so that it can move to another browser. @param {string} link */
+async function follow(link) {
+  let token = "";
   try {
-    const seat = known?.seat.id ?? hold(token, await clientFor(token).call("GET /v1/me"), keep);
-    sitting = null;
-    history.replaceState(null, "", `#seat=${seat}`);
-    showTable(seat, null);
+    token = tokenIn(link.includes("admin=") ? `${new URLSearchParams(link.slice(1)).get("admin")}` : link);
+    if (link.includes("admin=")) return await signInAsAdmin(token);
+    await signIn(token, { keep: link.includes("&keep"), asks: true });
   } catch (error) {
-    if (!(error instanceof Problem) || error.status !== 403) throw error;
-    update((ring) => (ring.admin = token));
-    await showHome();
+    const refused = whyRefused(error, token);
+    await showHome(refused ?? error, error instanceof Problem && !refused ? () => follow(link) : null);
   }
 }
 
-/** @param {unknown} [error] @param {string} [token] The one that could not sign in. */
-async function showHome(error, token) {
-  const spent = error instanceof Problem && error.status === 401;
+/** With `asks`, a link that would be spent waits for a click. @param {string} token */
+async function signIn(token, { keep = false, asks = false } = {}) {
+  const known = Object.values(held().keys).find((key) => key.invite === token);
+  if (known) return sit(known.seat.id);
+  try {
+    const me = await clientFor(token).call("GET /v1/me");
+    const accept = () => sit(hold(token, me, keep));
+    if (!asks || keep || me.private || leavesUnspent(me)) return accept();
+    sitting = null;
+    fill(main, invitation(me, accept));
+  } catch (error) {
+    if (!(error instanceof Problem) || error.status !== 403) throw error;
+    await signInAsAdmin(token);
+  }
+}
+
+/** @param {string} token */
+function signInAsAdmin(token) {
+  update((ring) => (ring.admin = token));
+  return showHome();
+}
+
+/** @param {string} seat */
+function sit(seat) {
+  sitting = null;
+  history.replaceState(null, "", `#seat=${seat}`);
+  showTable(seat, null);
+}
+
+/** @param {unknown} [trouble] @param {(() => unknown) | null} [retry] */
+async function showHome(trouble, retry = null) {
   [sitting, document.title] = [null, "Moot"];
   history.replaceState(null, "", "#home");
-  const enter = (/** @type {string} */ each) => signIn(each).catch((error) => showHome(error, each));
-  const page = await home({
-    clientFor,
-    enter,
-    trouble: spent ? SPENT : error,
-    retry: token && !spent ? () => enter(token) : null,
-  });
-  if (!sitting) fill(main, page);
+  const { home } = await import("./home.js");
+  const page = await home({ clientFor, enter: signIn, trouble, retry });
+  if (!sitting && location.hash === "#home") fill(main, page);
 }
 
 /** @param {string} seat @param {string | null} conflict */

@@ -72,12 +72,7 @@ function inviteForm(session) {
 
 /** @param {Element} near @param {Api.IssuedSeat} seat */
 export function showInvite(near, { name, link }) {
-  showLink(
-    near,
-    `Invite for ${name}`,
-    link,
-    `Send this to ${name} alone. It seats the first browser that opens it, and is shown only now.`,
-  );
+  showLink(near, `Invite for ${name}`, link, `Send this to ${name} alone. It works once, and is shown only now.`);
 }
 
 /** @param {Session} session @param {Api.Seat} seat @param {Element} near */

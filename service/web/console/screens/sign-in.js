@@ -1,24 +1,48 @@
+// What comes before a seat: an invite to accept, or a box to paste one into.
+
+import { NOT_A_LINK, isFromMoot, tokenIn } from "../api/claim.js";
+import { Problem } from "../api/client.js";
 import { button, field, form, refusal, submit, textBox } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emblem } from "../ui/pieces.js";
-import { tokenIn } from "../ui/words.js";
 
-export const SPENT = "This link has been used already, or replaced. Ask your GM for a new one.";
+const ROLES = { gm: "as a GM", player: "as a player", spectator: "to watch" };
 
-/** @param {(token: string) => unknown} signIn @param {unknown} [trouble] @param {(() => unknown) | null} [retry] */
+/** Why a token gave no seat, or null if it is the connection's fault. @param {unknown} error @param {string} token */
+export function whyRefused(error, token) {
+  if (!(error instanceof Problem)) return null;
+  if (error.status === 403) return "That is the admin’s link. Paste a seat’s link here.";
+  if (error.status !== 401) return null;
+  return isFromMoot(token) ? "This link has been used already, or replaced. Ask your GM for a new one." : NOT_A_LINK;
+}
+
+/** @param {(token: string) => Promise<unknown>} signIn @param {unknown} [trouble] @param {(() => unknown) | null} [retry] */
 export function signInForm(signIn, trouble, retry) {
-  const link = textBox({ required: true, spellcheck: "false" });
+  const [link, earlier] = [textBox({ required: true, spellcheck: "false" }), trouble ? refusal(trouble) : null];
+  async function join() {
+    earlier?.remove();
+    const token = tokenIn(link.value);
+    await signIn(token).catch((error) => Promise.reject(whyRefused(error, token) ?? error));
+  }
   return h(
     "section.panel.welcome",
     emblem(),
     h("h1", "Take your seat"),
     h("p.hint", "Moot rolls the dice, keeps the secrets and remembers every move."),
-    trouble ? refusal(trouble) : null,
+    earlier,
     retry && button("Try again", retry),
-    form(
-      () => signIn(tokenIn(link.value)),
-      field("Your invite link", link),
-      h("div.actions", submit("Join the table")),
-    ),
+    form(join, field("Your invite link", link), h("div.actions", submit("Join the table"))),
+  );
+}
+
+/** It waits for a click, since mail scanners and chat previews open links too. @param {Api.Me} me @param {() => unknown} accept */
+export function invitation({ seat, table }, accept) {
+  return h(
+    "section.panel.welcome",
+    emblem(),
+    h("h1", table.name),
+    h("p.invited", "This seat is for ", h("strong", h("bdi", seat.name)), `, ${ROLES[seat.role]}.`),
+    form(accept, h("div.actions", submit("Take my seat"))),
+    h("p.hint", "The link works once: this browser will keep the seat. You can add another device later."),
   );
 }

@@ -7,16 +7,15 @@
 // Its events are `moot-seat` (an Api.Me once signed in, or null once not), `moot-entry` (each new Api.Entry, as this
 // seat may see it) and `moot-view` ({ conflict, title, awaited }, whenever the screen changes).
 
+import { takeSeat } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
 import { Follower } from "../api/follower.js";
 import { Session } from "../api/session.js";
 import { frame } from "../screens/frame.js";
-import { SPENT, signInForm } from "../screens/sign-in.js";
+import { signInForm, whyRefused } from "../screens/sign-in.js";
 import { ignoreDoubleClicks } from "./controls.js";
 import { fill, h } from "./dom.js";
 
-const STYLES =
-  "base controls fields screens lists forms play moves log pieces boards tros torg littlep6 heathen adnd".split(" ");
 const RETRY_SECONDS = 5;
 
 /**
@@ -45,11 +44,9 @@ export class MootTable extends HTMLElement {
   constructor() {
     super();
     const root = this.attachShadow({ mode: "open" });
-    const href = (/** @type {string} */ name) => new URL(`../styles/${name}.css`, import.meta.url).href;
-    const links = STYLES.map((name) => h("link", { rel: "stylesheet", href: href(name) }));
-    const loads = links.map((link) => new Promise((done) => (link.onload = link.onerror = done)));
-    Promise.all(loads).then(() => (this.#body.hidden = false));
-    root.append(...links, this.#body);
+    const styles = h("link", { rel: "stylesheet", href: new URL("../styles/all.css", import.meta.url).href });
+    styles.onload = styles.onerror = () => (this.#body.hidden = false);
+    root.append(styles, this.#body);
     ignoreDoubleClicks(root);
   }
 
@@ -64,11 +61,12 @@ export class MootTable extends HTMLElement {
   }
 
   connectedCallback() {
-    this.restart();
+    if (this.#life.signal.aborted || !this.#body.hasChildNodes()) this.restart();
   }
 
+  /** One that is only being moved, as when Foundry detaches its window, carries on with its forms as they are. */
   disconnectedCallback() {
-    this.#life.abort();
+    setTimeout(() => this.isConnected || this.#life.abort());
   }
 
   /** Signs in again, after `baseUrl` or the stored token has changed. */
@@ -81,19 +79,22 @@ export class MootTable extends HTMLElement {
     if (signal.aborted) return;
     if (!token) return this.#signedOut();
     try {
-      await this.#sit(new Client(this.baseUrl, () => this.tokens.get()), signal);
+      await this.#sit(token, signal);
     } catch (error) {
       // Another tab may have swapped the token meanwhile.
       const swapped = token !== (await this.tokens.get());
-      if (!signal.aborted) swapped ? this.restart() : this.#signedOut(error);
+      if (!signal.aborted) swapped ? this.restart() : this.#signedOut(error, token);
     }
   }
 
-  /** @param {Client} client @param {AbortSignal} signal */
-  async #sit(client, signal) {
-    const [me, games] = await Promise.all([client.call("GET /v1/me"), client.call("GET /v1/rulesets")]);
+  /** @param {string} token @param {AbortSignal} signal */
+  async #sit(token, signal) {
+    const client = new Client(this.baseUrl, () => this.tokens.get());
+    const [me, games] = await Promise.all([
+      takeSeat(this.baseUrl, this.tokens, token),
+      client.call("GET /v1/rulesets"),
+    ]);
     if (signal.aborted) return;
-    if (!me.private && !this.tokens.keep) await this.tokens.set((await client.call("POST /v1/me/token")).token);
     const session = new Session(client, me, games.items);
     await session.open(this.#wanted ?? null);
     const [newest] = session.conflicts;
@@ -137,12 +138,15 @@ export class MootTable extends HTMLElement {
     session.changed();
   }
 
-  /** @param {unknown} [error] */
-  #signedOut(error) {
-    const revoked = error instanceof Problem && error.status === 401;
-    const signIn = (/** @type {string} */ token) => Promise.resolve(this.tokens.set(token)).then(() => this.restart());
-    fill(this.#body, signInForm(signIn, revoked ? SPENT : error, error && !revoked ? () => this.restart() : null));
-    if (revoked || !error) this.#emit("moot-seat", null);
+  /** @param {unknown} [error] @param {string} [token] The one that could not sign in. */
+  #signedOut(error, token = "") {
+    const refused = whyRefused(error, token);
+    // The admin's token opens every table, so it must not stay in a host's storage.
+    if (error instanceof Problem && error.status === 403) this.tokens.set("");
+    const signIn = (/** @type {string} */ pasted) =>
+      takeSeat(this.baseUrl, this.tokens, pasted).then(() => this.restart());
+    fill(this.#body, signInForm(signIn, refused ?? error, error && !refused ? () => this.restart() : null));
+    if (refused || !error) this.#emit("moot-seat", null);
   }
 
   /** @param {string} type @param {unknown} detail */

@@ -42,13 +42,6 @@ export function moment(time) {
 /** Within a sentence, a right-to-left name would pull the numbers beside it out of order. @param {string} name */
 export const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name);
 
-/** The token in a pasted link, or a pasted token. @param {string} text */
-export function tokenIn(text) {
-  const token = text.trim().replace(/^.*#(token|admin)=([^&\s]+).*$/, "$2");
-  if (!/^[!-~]+$/.test(token)) throw new Error("That is not a link from Moot. Paste the whole of it.");
-  return token;
-}
-
 /** A roll's line without its faces, and for a pool the number that a die must reach. @param {Api.Rolled} roll */
 export function readRoll({ text, faces }) {
   const target = Number(text.match(/success(?:es)? against (\d+)\.$/)?.[1] ?? Infinity);

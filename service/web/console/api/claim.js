@@ -1,0 +1,72 @@
+// Taking a seat: an invite's token is swapped for one that the GM never saw.
+//
+// The browser makes the new token, and notes it down before it asks for the swap. So if the reply is lost, even across
+// a reload, the seat is still this browser's.
+
+/** @import {TokenStore} from "../ui/table.js" */
+import { Client, Problem } from "./client.js";
+
+const SEAT_TOKEN = /moot_[\w-]{43}/;
+const SHORTEST_ADMIN_TOKEN = 20;
+export const NOT_A_LINK = "That is not an invite link. Paste the whole of the one that your GM sent.";
+
+/** @type {Record<string, string | undefined>} */
+const unstored = {};
+
+/**
+ * The token in a link, whatever a chat or a mail has wrapped it in, or in text that is only a token.
+ * @param {string} text
+ */
+export function tokenIn(text) {
+  const [seats] = text.replace(/[\s\p{Cf}\\]/gu, "").match(SEAT_TOKEN) ?? [];
+  const chosenByHost = text.trim().replace(/^.*#admin=/, "");
+  if (seats) return seats;
+  if (text.includes("#token=")) throw new Error("That link is cut short. Copy the whole of it, and try again.");
+  if (chosenByHost.length < SHORTEST_ADMIN_TOKEN || /[^!-~]|:\/\//.test(chosenByHost)) throw new Error(NOT_A_LINK);
+  return chosenByHost;
+}
+
+/** Whether it has the form that Moot gives to the tokens that it makes. @param {string} token */
+export const isFromMoot = (token) => SEAT_TOKEN.test(token);
+
+/**
+ * Leaves `tokens` holding a token for this one's seat. It is never given one that is not a seat's.
+ * @param {string} baseUrl @param {TokenStore} tokens @param {string} token
+ */
+export async function takeSeat(baseUrl, tokens, token) {
+  const whose = (/** @type {string} */ each) => new Client(baseUrl, () => each).call("GET /v1/me");
+  const note = `moot claim ${token.slice(-8)}`;
+  if (!notes()[note]) {
+    const me = await whose(token);
+    if (me.private || tokens.keep) {
+      if (token !== (await tokens.get())) await tokens.set(token);
+      return me;
+    }
+  }
+  const own = (notes()[note] ??= newToken());
+  const swap = new Client(baseUrl, () => token).call("POST /v1/me/token", {}, { token: own });
+  const failure = await swap.then(
+    () => null,
+    (error) => error,
+  );
+  const me = await whose(own).catch((error) => {
+    throw error instanceof Problem && error.status === 401 && failure ? failure : error;
+  });
+  await tokens.set(own);
+  delete notes()[note];
+  return me;
+}
+
+function newToken() {
+  const text = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))));
+  return `moot_${text.replaceAll("+", "-").replaceAll("/", "_").replace("=", "")}`;
+}
+
+/** Where new tokens wait for the server's answer. A browser may deny its storage, and then they last until a reload. */
+function notes() {
+  try {
+    return /** @type {Record<string, string | undefined>} */ (localStorage);
+  } catch {
+    return unstored;
+  }
+}
