@@ -37,8 +37,12 @@ class Fight(Game):
             self.do("pass", next=id if wanted else None)
 
     def move(self, label, seat=GM):
-        (found,) = (each for each in self.moves(seat) if each.label.startswith(label))
+        (found,) = (each for each in self.offered(seat) if each.label.startswith(label))
         return found
+
+    def click(self, move, seat=GM, faces=(), **values):
+        """Send a move by its id, which may have been taken some time ago."""
+        return self.send(self.command_of(move.id, seat, values), faces, by=seat)
 
     def headline(self, command):
         """The headline of a command's odds, and its charts by their titles."""

@@ -135,3 +135,12 @@ def test_one_declared_dead_after_the_last_blow_is_not_shaken_by_it(old):
 def test_one_who_starts_down_is_engaged_with_nobody():
     fight = Fight(player("bo", blood=0), engaged=[("bo", "xan"), ("ann", "yul")])
     assert fight.view()["engagements"] == [{"one": "ann", "other": "yul"}]
+
+
+def test_players_drop_items_and_spend_xp_side_by_side():
+    fight = Fight(player("ann", xp=3, **LADEN), player("bo", xp=3, **LADEN), players=["ann", "bo"])
+    fight.do("call_off")
+    for label in "Drop", "Buy":
+        for seat, move in [(each, fight.move(label, each)) for each in ("ann", "bo")]:
+            fight.click(move, seat)
+    assert (fight.each("items")[:2], fight.each("max_dom")[:2]) == ([["drum"]] * 2, [5, 5])

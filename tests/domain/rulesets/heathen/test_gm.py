@@ -2,7 +2,7 @@ import pytest
 
 from tests.domain.rulesets.heathen.fight import Fight
 from tests.domain.rulesets.heathen.samples import BOW, SWORD, adversary, player
-from tests.game import refused, wire
+from tests.game import refused
 
 
 def test_the_gm_can_pass_at_each_step_of_the_loop():
@@ -76,7 +76,7 @@ def test_the_gms_later_moves_do_not_cancel_an_amendment(later):
     fight.attack("ann", "xan", 17, 1)
     hit = fight.version
     for label, chosen in later:
-        fight.send(wire(fight.move(label).command) | chosen)
+        fight.click(fight.move(label), **chosen)
     assert fight["xan"]["blood"] == 4
     fight.amend(hit, "reroll", faces=[10, 1])
     assert (fight["xan"]["blood"], fight["xan"]["presence"]) == (11, "present")

@@ -129,7 +129,7 @@ def test_rolling_for_a_player_follows_an_amended_dc():
     fight.do("attempt", "ann", **DIRT)
     fight.do("set_dc", dc=15, modifier=1, roll=False)
     ruling = fight.version
-    fight.send(fight.move("Change the DC").command, [10])
+    fight.click(fight.move("Change the DC"), faces=[10])
     assert fight["xan"]["dominance"] == 0
     fight.amend(ruling, command=command("set_dc", dc=13, modifier=3, roll=False))
     assert fight["xan"]["dominance"] == -1

@@ -107,3 +107,17 @@ def test_the_odds_of_leaving_and_hunting():
         assert fight.odds(command(kind, "ann")) == {"success": 13 / 20}
     fight.do("flee", "ann", [20])
     assert fight.odds(command("hunt", "xan")) == {"success": 16 / 20}
+
+
+def test_hunters_answer_side_by_side_and_a_late_pass_is_refused():
+    hunters = ["xan", "yul", "zed"]
+    fight = Fight(*(adversary(each, dex=1) for each in hunters), players=hunters)
+    fight.do("flee", "ann", [20])
+    let_go, fail, catch = fight.move("Let", "xan"), fight.move("Hunt", "yul"), fight.move("Hunt", "zed")
+    late = fight.move("Pass for")
+    fight.click(let_go, "xan")
+    fight.click(fail, "yul", [1])
+    with refused("stale_move"):
+        fight.click(late)
+    fight.click(catch, "zed", [20])
+    assert fight.state.engaged_with("ann") == {"zed"}
