@@ -34,6 +34,8 @@ class OpenDispute(Message):
 class Conflict(Message):
     """Only `game` and `last_play` are rewound by an undo."""
 
+    REVISION = 2
+
     id: str
     game: AnyState
     title: str
