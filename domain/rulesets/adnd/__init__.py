@@ -1,7 +1,8 @@
 """AD&D: reaction, morale and loyalty on a d20."""
 
-from domain.ruleset import Ruleset
+from domain.ruleset import Campaign, Ruleset
 from domain.rulesets.adnd import calls, cast, checks, gm, intimidation, modifiers, morale, party
+from domain.rulesets.adnd.board import board, prompt
 from domain.rulesets.adnd.example import EXAMPLE, TITLE
 from domain.rulesets.adnd.help import PRIMER
 from domain.rulesets.adnd.setup import AdndSheet
@@ -32,4 +33,13 @@ RULESET = Ruleset[Encounter](
     audience=gm.audience,
     view=view,
     standing=standing,
+    prompt=prompt,
+    board=board,
+    campaign=Campaign(
+        join=cast.Join,
+        fallen=cast.fallen,
+        house_rules=("secrecy", "tables"),
+        secret=("alignment", "loyalty"),
+        warnings=cast.warnings,
+    ),
 )

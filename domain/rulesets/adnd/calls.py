@@ -119,21 +119,21 @@ def moves(state: Encounter, viewer: Viewer) -> Iterator[Move]:
     waive = flag("waive", "Waive the last reaction checks", help="End without rolling them.")
     help = "The two sides part. Each group that is still there makes a last reaction check, and due checks are waived."
     params = *terms_params(state.secrecy.reaction), waive
-    command = End(secrecy=state.secrecy.reaction, modifier=0)
-    yield Move("End the encounter", command, params, help=help, final=True, group="Finish")
+    yield Move("End the encounter", End(), params, help=help, final=True, group="Finish")
 
 
 def _call_move(state: Encounter, kind: Kind, members: list[Member]) -> Move:
     points = CALLED_BY_THE_GM[kind]
+    why = phrase("break_points.0", "Break point", points, help="What calls for it. This does not change the roll.")
     params = (
         someone("participant", "Whose", members, help="Who makes the check."),
-        phrase("break_points.0", "Break point", points, help="What calls for it. This does not change the roll."),
+        *[why] * (len(points) > 1),
         when_param(state, kind, state.leader),
         *terms_params(state.secrecy.of(kind)),
     )
     return Move(
         f"Check {kind}",
-        Call(kind, members[0].id, points[:1], secrecy=state.secrecy.of(kind), modifier=0),
+        Call(kind, members[0].id, points[:1]),
         params,
         help=f"Call a check whenever the story wants one, to learn {QUESTIONS[kind]}.",
         group="Call a check",

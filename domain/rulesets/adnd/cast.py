@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from domain.cast import admit, as_sheet, changed, fresh_id, including
 from domain.forms import REASON, flag, override, passes, someone, words
-from domain.messages import Command, Event, aloud, given
+from domain.messages import Command, Event, Sheet, aloud, given
 from domain.refusals import Refused, require_distinct
 from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.adnd.checks import defer, drop, new_checks
@@ -37,6 +37,12 @@ class Join(Command, tag="adnd.join"):
     """The GM brings a participant in. One who left comes back afresh, with this sheet."""
 
     participant: AdndSheet
+
+
+class BringBack(Command, tag="adnd.bring_back"):
+    """The GM brings back one who left. They come afresh, with the sheet that they had."""
+
+    participant: Id
 
 
 class Leave(Command, tag="adnd.leave"):
@@ -126,6 +132,13 @@ def warnings(setup: AdndSetup) -> Iterator[str]:
         yield "Everyone has the role of character, so nobody makes a check. Give the NPCs the role of group or ally."
 
 
+def fallen(sheet: Sheet) -> str | None:
+    """A beaten group stays behind. In the party, down may mean no more than stunned, so that is left to the GM."""
+    if isinstance(sheet, Member) and sheet.role is Role.GROUP and not sheet.can_talk:
+        return "Down" if sheet.down == sheet.size else "Fled"
+    return None
+
+
 def join(turn: Turn[Encounter], command: Join) -> None:
     state, sheet = turn.state, command.participant
     known = _admit(state, sheet.id)
@@ -136,6 +149,10 @@ def join(turn: Turn[Encounter], command: Join) -> None:
         hand_lead_to(turn, member)
     take_stock(turn)
     _arrive(turn, [member])
+
+
+def bring_back(turn: Turn[Encounter], command: BringBack) -> None:
+    join(turn, Join(as_sheet(AdndSheet, turn.state.member(command.participant))))
 
 
 def _admit(state: Encounter, id: str) -> Member | None:
@@ -205,7 +222,7 @@ def adjustments(state: Encounter, member: Member) -> Iterator[Move]:
         help = "Change how many they are, counting those who are down. No check follows."
         yield override(
             f"Resize {name}",
-            Adjust(id, size=member.size),
+            Adjust(id),
             size,
             REASON,
             help=help,
@@ -216,8 +233,7 @@ def adjustments(state: Encounter, member: Member) -> Iterator[Move]:
     elif id != state.leader:
         params.append(flag("leader", "Takes the lead", help="Makes them the party's leader."))
     help = "Correct their numbers. What you leave alone stays as it is, and no check follows."
-    command = Adjust(id, member.charisma, down=member.down, morale=member.morale)
-    yield override(f"Adjust {name}", command, *params, REASON, help=help, group=CAST, pieces=(id,), short="Adjust")
+    yield override(f"Adjust {name}", Adjust(id), *params, REASON, help=help, group=CAST, pieces=(id,), short="Adjust")
 
 
 def comings_and_goings(state: Encounter) -> Iterator[Move]:
@@ -235,7 +251,7 @@ def comings_and_goings(state: Encounter) -> Iterator[Move]:
     for each in state.participants:
         if passes(_admit, state, each.id):
             help = "They return afresh, with nobody down and no results."
-            yield override(f"Bring back {each.name}", Join(as_sheet(AdndSheet, each)), help=help, group=CAST)
+            yield override(f"Bring back {each.name}", BringBack(each.id), help=help, group=CAST)
     for role in Role:
         if passes(_admit, state, id := fresh_id(state.participants, role)):
             yield _newcomer(id, role)
@@ -258,7 +274,7 @@ def _newcomer(id: str, role: Role) -> Move:
 
 
 CHAPTER: Final = Chapter[Encounter](
-    rules={AdndSetup: start, Join: join, Leave: leave, Adjust: adjust},
+    rules={AdndSetup: start, Join: join, BringBack: bring_back, Leave: leave, Adjust: adjust},
     events=[Started, Joined, Left, Adjusted],
     glossary={role.label: text for role, text in _ROLES.items()},
 )

@@ -16,7 +16,6 @@ from domain.rulesets.adnd.help import MEANINGS, QUESTIONS, phrase
 from domain.rulesets.adnd.modifiers import THREATENED, modifiers_of
 from domain.rulesets.adnd.setup import MOST_MISC, Misc, Role, Secrecy
 from domain.rulesets.adnd.state import (
-    DUE_SHOWN,
     HIDDEN_CHECKS_KEPT,
     MAX_DUE,
     OPEN_CHECKS_KEPT,
@@ -41,7 +40,7 @@ class When(Phrase):
 
 
 class Checking(Command, kw_only=True):
-    """A command that leads to checks. `modifier` is the GM's own, for these checks alone."""
+    """A command that leads to checks. `modifier` is the GM's own, for these checks alone. Null changes nothing."""
 
     secrecy: Secrecy | None = None
     modifier: Misc | None = None
@@ -55,13 +54,16 @@ class Resolve(Checking, tag="adnd.resolve"):
 
 
 class Roll(Act, tag="adnd.roll"):
-    """Roll a check that the GM has handed over, by default the oldest."""
+    """Roll a check that the GM has handed over, by default the oldest. Only the GM can send a `modifier`."""
 
     check: Name | None = None
+    modifier: Misc | None = None
 
 
 class Pass(Command, tag="adnd.pass"):
-    """The GM rolls the oldest check that awaits a player."""
+    """The GM rolls the oldest check that awaits a player. A `modifier` replaces the one that it was given."""
+
+    modifier: Misc | None = None
 
 
 class Waive(Command, tag="adnd.waive"):
@@ -247,7 +249,7 @@ def find_due(due: Iterable[Check], id: str | None, whose: str = "") -> Check:
     for check in due:
         if id in (None, check.id):
             return check
-    raise Refused("not_due", f"The check {id!r} is not due{whose}." if id else f"No check is due{whose}.")
+    raise Refused("not_due", f"That check is not due{whose}." if id else f"No check is due{whose}.")
 
 
 def resolve(turn: Turn[Encounter], command: Resolve) -> None:
@@ -263,6 +265,8 @@ def _resolved(state: Encounter, command: Resolve) -> list[Check]:
 
 
 def roll_awaited(turn: Turn[Encounter], command: Roll | Pass) -> None:
+    if command.modifier is not None:
+        turn.require_gm("set a check's modifier")
     roll(turn, awaited(turn.state, command))
 
 
@@ -270,9 +274,11 @@ def awaited(state: Encounter, command: Roll | Pass) -> Check:
     """The check that a player was asked to roll."""
     due = state.require_under_way().due
     if isinstance(command, Pass):
-        return replace(find_due((each for each in due if each.roller), None, " from a player"), roller=None)
-    roller = state.member(command.actor)
-    return find_due((each for each in due if each.roller == roller.id), command.check, f" from {roller.name}")
+        check = replace(find_due((each for each in due if each.roller), None, " from a player"), roller=None)
+    else:
+        roller = state.member(command.actor)
+        check = find_due((each for each in due if each.roller == roller.id), command.check, f" from {roller.name}")
+    return replace(check, **given(command, "modifier"))
 
 
 def waive(turn: Turn[Encounter], command: Waive) -> None:
@@ -284,6 +290,7 @@ def waive(turn: Turn[Encounter], command: Waive) -> None:
 
 # Moves.
 
+DUE_LISTED: Final = 5
 DUE: Final = "Checks that are due"
 SECRECIES: Final = {
     Secrecy.OPEN: "The players see all of it.",
@@ -298,18 +305,18 @@ _WHEN: Final = {
 
 
 def moves(state: Encounter, viewer: Viewer) -> Iterator[Move]:
-    for check in [each for each in state.due if each.roller and viewer.plays(each.roller)][:DUE_SHOWN]:
+    for check in [each for each in state.due if each.roller and viewer.plays(each.roller)][:DUE_LISTED]:
         help = "The GM asks you to roll this check. Your odds leave out whatever the GM keeps secret."
-        yield _roll_move(state, check.public(), Roll(check.roller or "", check.id), (), help)
-    for check in [each for each in state.due if viewer.gm and not each.roller][:DUE_SHOWN]:
+        modifier = (modifier_param(check.modifier),) if viewer.gm else ()
+        yield _roll_move(state, check.public(), Roll(check.roller or "", check.id), modifier, help)
+    for check in [each for each in state.due if viewer.gm and not each.roller][:DUE_LISTED]:
         params = when_param(state, check.kind, check.toward), *terms_params(check.secrecy, check.modifier)
-        command = Resolve(check.id, secrecy=check.secrecy, modifier=check.modifier)
-        yield _roll_move(state, check, command, params, f"Roll this check, to learn {QUESTIONS[check.kind]}.")
+        yield _roll_move(state, check, Resolve(check.id), params, f"Roll this check, to learn {QUESTIONS[check.kind]}.")
 
 
 def _roll_move(state: Encounter, check: Check, command: Command, params: tuple[Param, ...], help: str) -> Move:
     pieces = (check.id,) if state.shows(check) else ()
-    return Move(f"Roll: {state.title(check)}", command, params, help=help, group=DUE, pieces=pieces, short="Roll")
+    return Move(f"Roll: {state.title(check)}", command, params, help=help, group=DUE, pieces=pieces)
 
 
 def overrides(state: Encounter) -> Iterator[Move]:
@@ -327,13 +334,14 @@ def overrides(state: Encounter) -> Iterator[Move]:
             state.due,
         )
     if passes(awaited, state, Pass()):
-        roller = state.member(next(each.roller for each in state.due if each.roller))
+        check = awaited(state, Pass())
+        roller = state.member(check.toward or "")
         help = "For a player who is away: roll the oldest check that awaits them."
-        yield override(f"Roll for {roller.name}", Pass(), help=help, group=DUE)
+        yield override(f"Roll for {roller.name}", Pass(), modifier_param(check.modifier), help=help, group=DUE)
 
 
 def about_a_check(state: Encounter, move: Move, checks: Sequence[Check]) -> Move:
-    """The move, with a choice among these checks. It sits on those of them that the board shows."""
+    """The move, with a choice among these checks. It sits on the slips of any that are on the board."""
     which = Param.choice("check", "Check", {each.id: state.title(each) for each in checks}, help="Which check.")
     pieces = tuple(each.id for each in checks if state.shows(each))
     return move._replace(params=(which, *move.params), pieces=pieces, piece_param="check" if pieces else None)

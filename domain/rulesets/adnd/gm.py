@@ -13,7 +13,17 @@ from domain.ruleset import Chapter, Move, Turn
 from domain.rulesets.adnd import cast, checks
 from domain.rulesets.adnd.calls import Call, CallOff, End
 from domain.rulesets.adnd.cast import Join
-from domain.rulesets.adnd.checks import Checking, Resolve, Waive, about_a_check, find_due, recorded, result_line
+from domain.rulesets.adnd.checks import (
+    Checking,
+    Pass,
+    Resolve,
+    Roll,
+    Waive,
+    about_a_check,
+    find_due,
+    recorded,
+    result_line,
+)
 from domain.rulesets.adnd.help import MEANINGS, phrase
 from domain.rulesets.adnd.modifiers import SetFactors, factors_move, scene_move
 from domain.rulesets.adnd.morale import Report, take_back
@@ -69,6 +79,8 @@ def audience(state: Encounter, command: Command | Setup) -> Audience:
             return secrecy.audience
         case Resolve() | Waive():
             return find_due(state.due, command.check).secrecy.audience
+        case Roll() | Pass() if command.modifier is not None:
+            return checks.awaited(state, command).secrecy.audience
         case Call():
             return state.secrecy.of(command.kind).audience
         case Report():
@@ -81,7 +93,7 @@ def audience(state: Encounter, command: Command | Setup) -> Audience:
 def reveal(turn: Turn[Encounter], command: Reveal) -> None:
     check = find_rolled(turn.state, command.check)
     if not check.hidden:
-        raise Refused("not_secret", f"Everyone has seen the result of the check {check.id!r}.")
+        raise Refused("not_secret", "Everyone has seen the result of that check.")
     check = replace(check, secrecy=Secrecy.OPEN)
     check = check if command.itemised else _summed_up(check)
     _change(turn, Revealed(check, **aloud(f"Revealed: {result_line(turn.state, check)}")))
@@ -114,7 +126,7 @@ def _change(turn: Turn[Encounter], event: Overruled | Revealed) -> None:
 def find_rolled(state: Encounter, id: str) -> Check:
     if check := find(state.checks, id):
         return check
-    raise Refused("no_such_check", f"The check {id!r} has not been rolled, or is too long past to change.")
+    raise Refused("no_such_check", "That check has not been rolled, or is too long past to change.")
 
 
 def moves(state: Encounter, viewer: Viewer) -> Iterator[Move]:
@@ -140,7 +152,7 @@ def _result_moves(state: Encounter) -> Iterator[Move]:
     if hidden := [each for each in newest if each.hidden]:
         itemised = flag("itemised", "Name each secret modifier", help="Otherwise the players see only their sum.")
         help = "Show the players a secret result, which then takes effect."
-        move = override("Reveal a check", Reveal(hidden[0].id), itemised, help=help, group="Results", short="Reveal")
+        move = override("Reveal a check", Reveal(hidden[0].id), itemised, help=help, group="Results")
         yield about_a_check(state, move if state.ending else move._replace(kind="play"), hidden)
     for kind, bands in BANDS.items():
         if alike := [each for each in newest if each.kind is kind]:

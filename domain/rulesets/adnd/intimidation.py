@@ -36,6 +36,8 @@ class Intimidated(Event, tag="adnd.intimidated"):
     total: int
     modifier: int
 
+    ends_turn = False
+
     def apply(self, state: Encounter) -> Encounter:
         attempts = (*state.member(self.group).attempts, Attempt(self.participant, self.modifier))
         return changed(state, self.group, attempts=attempts)

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import trunc
 from typing import Any, Final
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.cast import changed
 from domain.forms import REASON, override
-from domain.messages import Command, Event, Message, aloud
+from domain.messages import Command, Event, Message, aloud, given
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.adnd.help import field_param, phrase
 from domain.rulesets.adnd.intimidation import intimidation
-from domain.rulesets.adnd.setup import THREAT_HELP, AdndSheet, Loyalty, Role, Scene
+from domain.rulesets.adnd.setup import THREAT_HELP, AdndSheet, Loyalty, Misc, Role, Scene, Threat, Tougher, UpToFive
 from domain.rulesets.adnd.state import Check, Encounter, Member, Modifier, natural, total_of, worth_naming
 from domain.rulesets.adnd.tables import (
     ALIGNMENT_STEP,
@@ -31,7 +31,11 @@ from domain.rulesets.adnd.tables import (
     SUCCESS,
     THREATS,
     Alignment,
+    Association,
     Kind,
+    Level,
+    Pay,
+    Status,
     Tables,
 )
 from domain.text import Id, Words, because, listed, signed
@@ -39,20 +43,50 @@ from domain.text import Id, Words, because, listed, signed
 THREATENED: Final = "threats"
 
 
-class SetScene(Command, tag="adnd.set_scene"):
-    """The GM replaces the reaction modifiers of one group, or else of all."""
+class SceneChanges(Message, omit_defaults=True):
+    """Some fields of a scene. The others stay as they are."""
 
-    scene: Scene
+    invaders: bool | None = None
+    language_barrier: bool | None = None
+    visitors_expected: bool | None = None
+    civilized_region: bool | None = None
+    manner: UpToFive | None = None
+    tougher: Tougher | None = None
+    weak: bool | None = None
+    misc: Misc | None = None
+
+
+class LoyaltyChanges(Message, omit_defaults=True):
+    """Some of an ally's loyalty factors. The others stay as they are."""
+
+    status: Status | None = None
+    association: Association | None = None
+    level: Level | None = None
+    pay: Pay | None = None
+    performance_bonuses: bool | None = None
+    fairness: UpToFive | None = None
+    threat: Threat | None = None
+    others_best: Misc | None = None
+    others_worst: Misc | None = None
+    misc: Misc | None = None
+
+
+class SetScene(Command, tag="adnd.set_scene"):
+    """The GM sets the reaction modifiers of one group, or else of all: a whole `scene`, or only some `changes`."""
+
+    scene: Scene | None = None
     group: Id | None = None
+    changes: SceneChanges = SceneChanges()
 
 
 class SetFactors(Command, tag="adnd.set_factors"):
-    """The GM replaces all of an ally's loyalty factors, or anyone's alignment."""
+    """The GM sets anyone's alignment, or an ally's factors: the whole `loyalty`, or only some `changes`."""
 
     participant: Id
     loyalty: Loyalty | None = None
     alignment: Alignment | None = None
     reason: Words = ""
+    changes: LoyaltyChanges = LoyaltyChanges()
 
 
 class SceneSet(Event, tag="adnd.scene_set"):
@@ -93,12 +127,19 @@ class FactorsSet(Event, tag="adnd.factors_set"):
 def modifiers_of(state: Encounter, check: Check, face: int) -> tuple[Modifier, ...]:
     member = state.member(check.participant)
     leader = state.member(check.toward) if check.toward else None
-    modifiers = [*natural(face), *charisma(state, check.kind, leader), *in_force(check.kind, member, leader)]
+    modifiers = [*natural(face), *leadership(state, check.kind, leader), *in_force(check.kind, member, leader)]
     modifiers += worth_naming([("GM's modifier", check.modifier)], secret=True)
     if member.loyalty and (threat := member.loyalty.threat):
         away_from_success = threat if total_of(face, modifiers) >= SUCCESS else -threat
         modifiers.append(Modifier(THREATENED, away_from_success, secret=True))
     return tuple(modifiers)
+
+
+def leadership(state: Encounter, kind: Kind, leader: Member | None) -> list[Modifier]:
+    """Ruling: a leader who is down adds no Charisma to a reaction check."""
+    if leader and not leader.up and kind is Kind.REACTION:
+        return [Modifier(f"{leader.name} is down", 0)]
+    return charisma(state, kind, leader)
 
 
 def charisma(state: Encounter, kind: Kind, of: Member | None) -> list[Modifier]:
@@ -156,15 +197,27 @@ def _alignments(ally: Member, leader: Member) -> Iterator[tuple[str, int]]:
 
 def set_scene(turn: Turn[Encounter], command: SetScene) -> None:
     state = turn.state.require_under_way()
-    whose = state.here(command.group, Role.GROUP).name if command.group else "every group"
-    modifiers = listed(f"{each.name} {each.value:+}" for each in worth_naming(reaction(command.scene)))
-    text = f"The reaction of {whose} is now modified by {modifiers}."
-    turn.emit(SceneSet(command.group, command.scene, **aloud(text)))
+    group = state.here(command.group, Role.GROUP) if command.group else None
+    scene = replace(command.scene or _scene_of(state, group), **_given(command.changes))
+    modifiers = listed(f"{each.name} {each.value:+}" for each in worth_naming(reaction(scene)))
+    text = f"The reaction of {group.name if group else 'every group'} is now modified by {modifiers}."
+    turn.emit(SceneSet(command.group, scene, **aloud(text)))
+
+
+def _scene_of(state: Encounter, group: Member | None) -> Scene:
+    return group.scene if group and group.scene else state.scene
+
+
+def _given(changes: SceneChanges | LoyaltyChanges) -> dict[str, Any]:
+    return given(changes, *changes.__struct_fields__)
 
 
 def set_factors(turn: Turn[Encounter], command: SetFactors) -> None:
     member = turn.state.member(command.participant)
-    member = replace(member, loyalty=command.loyalty or member.loyalty, alignment=command.alignment or member.alignment)
+    loyalty = command.loyalty or member.loyalty
+    if changes := _given(command.changes):
+        loyalty = replace(loyalty or Loyalty(), **changes)
+    member = replace(member, loyalty=loyalty, alignment=command.alignment or member.alignment)
     require_fitting(member)
     note_factors(turn, [member], command.reason)
 
@@ -205,13 +258,12 @@ _ALIGNMENT: Final = (
 
 
 def scene_move(state: Encounter, group: Member | None = None) -> Move:
-    scene = group.scene if group and group.scene else state.scene
-    seldom = "visitors_expected", "civilized_region", "misc"
-    params = [field_param(Scene, f"scene.{field}", advanced=field in seldom) for field in Scene.__struct_fields__]
+    scene, seldom = asdict(_scene_of(state, group)), ("visitors_expected", "civilized_region", "misc")
+    params = [field_param(Scene, f"changes.{each}", value=scene[each], advanced=each in seldom) for each in scene]
     whom = "this group's reaction checks" if group else "the reaction checks of every group, and of any that join"
     return override(
         f"Set the scene for {group.name if group else 'every group'}",
-        SetScene(scene, group.id if group else None),
+        SetScene(group=group.id if group else None),
         *params,
         help=f"Say what modifies {whom}, from now on.",
         group="The scene",
@@ -222,10 +274,10 @@ def scene_move(state: Encounter, group: Member | None = None) -> Move:
 
 def factors_move(member: Member) -> Move:
     label = "Loyalty factors" if member.loyalty else "Alignment"
-    factors = loyalty_params("loyalty", member.loyalty, up_front=True) if member.loyalty else []
+    factors = loyalty_params("changes", member.loyalty, up_front=True) if member.loyalty else []
     return override(
         f"{label} of {member.name}",
-        SetFactors(member.id, member.loyalty, member.alignment),
+        SetFactors(member.id),
         *factors,
         alignment_param("alignment", member.alignment, advanced=bool(factors)),
         replace(REASON, advanced=bool(factors)),

@@ -266,7 +266,7 @@ def moves(state: Encounter, viewer: Viewer) -> Iterator[Move]:
     if groups := state.all_active(Role.GROUP):
         whose = someone("group", "In the eyes of", groups, help="The group that sees it, and checks its morale.")
         for field, (label, what, point) in _SEEN.items():
-            command = replace(Report(secrecy=state.secrecy.morale, modifier=0), group=groups[0].id, **{field: True})
+            command = replace(Report(), group=groups[0].id, **{field: True})
             help = f"{what}. The group checks its morale, at {MORALE[point]:+} from now on."
             yield Move(label, command, (whose, *terms), help=help, group=FIGHT)
 
@@ -288,11 +288,11 @@ def _down_move(state: Encounter, among: Sequence[Member], label: str, terms: Seq
         ),
         *terms,
     )
-    command = Report((Casualty(first.id, leader=first.id == state.leader),), secrecy=state.secrecy.morale, modifier=0)
+    command = Report((Casualty(first.id),))
     help = (
         "Report who is killed, helpless or gone from the fight. A group that reaches a break point checks its morale."
     )
-    return Move(label, command, params, help=help, group=FIGHT, pieces=tuple(each.id for each in among), short="Down")
+    return Move(label, command, params, help=help, group=FIGHT, pieces=tuple(each.id for each in among))
 
 
 def odds(view: Encounter, command: Report) -> Iterator[Trial[Encounter]]:

@@ -78,6 +78,8 @@ class Advised(Notice, tag="adnd.advised"):
     modifiers: tuple[Modifier, ...]
     result: Result
 
+    ends_turn = False
+
 
 # The lead.
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from domain.dice import Sum
 from domain.messages import Message
-from domain.text import Choice
+from domain.text import Choice, listed
 
 D20: Final = Sum(1, 20)
 BASE: Final = 10
@@ -66,17 +66,31 @@ class Band(Phrase):
 BANDS: Final = {Kind.REACTION: tuple(Band)[:7], Kind.MORALE: tuple(Band)[7:12], Kind.LOYALTY: tuple(Band)[12:]}
 
 Figure = Annotated[int, Meta(ge=-50, le=50)]
-Bonuses = Annotated[tuple[Figure, ...], Meta(min_length=17, max_length=17)]
+
+
+def _column(kind: Kind) -> Meta:
+    bands = [band.words for band in BANDS[kind][1:]]
+    return Meta(min_length=len(bands), max_length=len(bands), description=f"The least total for {listed(bands)}.")
+
+
+def _bonuses(kind: Kind) -> Meta:
+    scores = MOST_CHARISMA - LEAST_CHARISMA + 1
+    about = f"What each Charisma from {LEAST_CHARISMA} to {MOST_CHARISMA} adds to a {kind} check."
+    return Meta(min_length=scores, max_length=scores, description=about)
+
+
+ReactionBonuses = Annotated[tuple[Figure, ...], _bonuses(Kind.REACTION)]
+LoyaltyBonuses = Annotated[tuple[Figure, ...], _bonuses(Kind.LOYALTY)]
 
 
 class Tables(Message):
-    """Each check's column gives the least total of every band above the worst. Bonuses run from Charisma 3 to 19."""
+    """The Social Check Table and the Charisma bonuses, for a GM who has other figures."""
 
-    reaction: Annotated[tuple[Figure, ...], Meta(min_length=6, max_length=6)] = (12, 16, 20, 22, 26, 30)
-    morale: Annotated[tuple[Figure, ...], Meta(min_length=4, max_length=4)] = (10, 14, 17, 20)
-    loyalty: Annotated[tuple[Figure, ...], Meta(min_length=5, max_length=5)] = (10, 15, 20, 25, 30)
-    medium_bonus: Bonuses = (-5, -4, -3, -2, -1, 0, 0, 0, 0, 0, 1, 2, 3, 5, 6, 7, 8)
-    small_bonus: Bonuses = (-2, -2, -1, -1, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 3, 4)
+    reaction: Annotated[tuple[Figure, ...], _column(Kind.REACTION)] = (12, 16, 20, 22, 26, 30)
+    morale: Annotated[tuple[Figure, ...], _column(Kind.MORALE)] = (10, 14, 17, 20)
+    loyalty: Annotated[tuple[Figure, ...], _column(Kind.LOYALTY)] = (10, 15, 20, 25, 30)
+    medium_bonus: ReactionBonuses = (-5, -4, -3, -2, -1, 0, 0, 0, 0, 0, 1, 2, 3, 5, 6, 7, 8)
+    small_bonus: LoyaltyBonuses = (-2, -2, -1, -1, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 3, 4)
 
     def column(self, kind: Kind) -> tuple[int, ...]:
         return {Kind.REACTION: self.reaction, Kind.MORALE: self.morale, Kind.LOYALTY: self.loyalty}[kind]

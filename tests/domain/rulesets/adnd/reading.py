@@ -1,6 +1,14 @@
-"""Reading checks out of events and views."""
+"""Reading checks out of events and views, and sending the moves on offer."""
 
-from tests.game import GM
+from functools import reduce
+from operator import getitem
+
+from icepool import d20
+
+from tests.game import GM, wire
+
+DIE = d20.map({1: -4, 20: 25})
+"""The d20 with its natural 1 and 20, for odds that are worked out apart from the code."""
 
 
 def checked(events):
@@ -27,3 +35,24 @@ def band(game, id, kind, seat=GM):
 
 def due(game, kind, seat=GM):
     return [(each["participant"], each["break_points"]) for each in game.view(seat)["due"] if each["kind"] == kind]
+
+
+def every_move_is_accepted(game):
+    for move in game.moves():
+        game.fork().send(move.command)
+
+
+def offered(game, label, seat=GM):
+    (move,) = (each for each in game.moves(seat) if each.label == label)
+    return move
+
+
+def press(game, label, values=None, faces=(), seat=GM):
+    """Send a listed move, with only these of its params changed."""
+    move = offered(game, label, seat)
+    command = wire(move.command)
+    for path, value in (values or {}).items():
+        assert path in [each.path for each in move.params]
+        *steps, field = (int(step) if step.isdigit() else step for step in path.split("."))
+        reduce(getitem, steps, command)[field] = value
+    return game.send(command, faces, by=seat)

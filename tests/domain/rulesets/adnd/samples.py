@@ -33,6 +33,10 @@ def down(participant, count=1, leader=None, horrific=False, **fields):
     return do("report", down=[casualty], **fields)
 
 
+def fight(size=10):
+    return Game(encounter(*map(character, "abcdefgh"), group("bandits", size, charisma=15)))
+
+
 def warband(hob=None, **changes):
     """The wolves and the bandits are one force."""
     party = [character("ann", charisma=16), character("bo"), hob or ally("hob")]

@@ -1,12 +1,16 @@
 import pytest
 
-from tests.domain.rulesets.adnd.reading import band, checked, due, modifiers, the_check, total
-from tests.domain.rulesets.adnd.samples import ally, call, character, do, down, encounter, group, warband
+from tests.domain.rulesets.adnd.reading import (
+    DIE,
+    checked,
+    due,
+    modifiers,
+    press,
+    the_check,
+    total,
+)
+from tests.domain.rulesets.adnd.samples import ally, call, character, do, down, encounter, fight, group, warband
 from tests.game import Game, only, refused
-
-
-def fight(size=10):
-    return Game(encounter(*map(character, "abcdefgh"), group("bandits", size, charisma=15)))
 
 
 def test_ten_bandits_fall_one_by_one():
@@ -108,78 +112,6 @@ def test_a_due_check_lapses_when_its_group_goes_down():
 
 
 @pytest.mark.parametrize(
-    ("charisma", "face", "wanted"), [(12, 8, 20), (12, 7, 19), (19, 1, 15), (3, 20, 28), (3, 16, 19)]
-)
-def test_intimidate_adds_the_charisma_score_and_moves_only_the_next_morale_roll(charisma, face, wanted):
-    game = Game(encounter(character("ann", charisma=charisma), group("bandits")), ["ann"])
-    events = game.send(do("intimidate", actor="ann", group="bandits"), [face])
-    assert only(events, "adnd.intimidated")["total"] == wanted
-    assert total(game.send(call("reaction"), [10])) == total(game.fork().send(do("resolve"), [10]))
-    assert [total(game.send(call("morale"), [10])) for _ in range(2)] == [18 if wanted >= 20 else 20, 20]
-
-
-def test_intimidation_by_a_groups_own_side_adds_two():
-    game = Game(warband())
-    game.send(do("intimidate", actor="bandits", group="bandits"), [10])
-    game.send(do("intimidate", actor="bandits", group="wolves"), [10])
-    for who in "bandits", "wolves":
-        assert modifiers(game.send(call("morale", participant=who), [10])) == {"intimidated by own side": 2}
-
-
-def test_each_has_one_try_for_each_morale_roll_and_successes_do_not_add_up():
-    game = fight()
-    for who in "ab":
-        game.send(do("intimidate", actor=who, group="bandits"), [19])
-    with refused("already_tried"):
-        game.send(do("intimidate", actor="a", group="bandits"))
-    assert total(game.send(call("morale"), [10])) == 18
-    game.send(do("intimidate", actor="a", group="bandits"))
-
-
-def test_a_waived_check_keeps_its_modifier():
-    game = fight()
-    game.send(down("bandits", roll="later"))
-    assert (
-        "They are drunk"
-        in only(game.send(do("waive", check="bandits/morale/v2", reason="They are drunk")), "adnd.waived")["text"]
-    )
-    assert not due(game, "morale")
-    assert total(game.send(call("morale"), [10])) == 19
-
-
-def test_an_overruled_flight_brings_the_group_back():
-    game = fight()
-    game.send(call("morale"), [2])
-    game.send(do("overrule", check="bandits/morale/v2", band="Fighting Withdrawal"))
-    assert band(game, "bandits", "morale") == "fighting_withdrawal"
-    assert game.view()["checks"][0]["result"] == {
-        "total": 12,
-        "success": False,
-        "band": "fighting_withdrawal",
-        "overruled": True,
-    }
-    assert checked(game.send(down("bandits")))
-
-
-def test_an_adjustment_brings_its_modifiers_and_no_check():
-    game = fight()
-    assert not checked(game.send(do("adjust", participant="bandits", down=6, size=12, morale=2)))
-    assert not due(game, "morale")
-    assert total(game.send(call("morale"), [10])) == 20 - 1 - 4 + 2
-
-
-def test_those_who_leave_are_not_down_and_come_back_afresh():
-    game = fight()
-    game.send(down("bandits", 5), [1])
-    game.send(do("leave", participant="bandits"))
-    game.send(do("leave", participant="b"))
-    game.send(do("join", participant=group("bandits", 4)))
-    game.send(do("overrule", check="bandits/morale/v2", band="flees_in_panic"))
-    assert (game.member("bandits")["down"], band(game, "bandits", "morale")) == (0, None)
-    assert modifiers(game.send(call("morale"), [10])) == {}
-
-
-@pytest.mark.parametrize(
     ("fallen", "wanted"),
     [(0, {}), (1, {"first ally down": -1}), (4, {"first ally down": -1, "quarter of own force down": -2})],
 )
@@ -212,27 +144,25 @@ def test_a_revealed_rally_takes_a_revealed_flight_back():
     assert not due(game, "morale") and not game.member("wolves")["reached"]
 
 
-def test_a_check_that_was_left_due_takes_effect_when_it_is_rolled():
+def test_the_leaders_fall_and_a_horror_put_every_ally_to_the_test():
+    game = Game(encounter(character("ann"), character("bo"), ally("hob"), ally("nob"), group("bandits")))
+    game.send(down("bo"), [19])
+    game.send(down("bandits", horrific=True), [19])
+    assert not due(game, "loyalty")
+    game.send(down("ann", horrific=True), [19])
+    assert due(game, "loyalty") == [(who, ["leader_down", "horrific_encounter"]) for who in ("hob", "nob")]
+
+
+def test_a_report_has_the_odds_of_the_check_that_it_would_bring():
+    total, chances = DIE + 10 - 1 - 4 - 3, Game(encounter()).odds(down("bandits", 5, leader=True))
+    assert chances["surrenders"] == pytest.approx(float(total.probability("<=", 9)))
+    assert chances["holds"] == pytest.approx(float(total.probability(">=", 20)))
+    with refused("no_odds"):
+        Game(encounter()).odds(down("bandits", 10))
+
+
+def test_a_casualty_is_the_leader_or_not_as_an_amendment_has_it():
     game = fight()
-    game.send(down("bandits", roll="later"))
-    game.send(call("morale"), [19])
-    game.send(do("resolve", check="bandits/morale/v2"), [2])
-    assert band(game, "bandits", "morale") == "flees_in_panic"
-
-
-@pytest.mark.parametrize(("face", "to", "success"), [(2, "holds", True), (19, "fighting_withdrawal", False)])
-def test_success_follows_an_overruled_band(face, to, success):
-    game = fight()
-    game.send(call("morale"), [face])
-    game.send(do("overrule", check="bandits/morale/v2", band=to))
-    assert game.view()["checks"][0]["result"]["success"] is success
-
-
-def test_saved_sheets_open_the_next_encounter_with_everyone_up():
-    game = Game(warband(ally("hob", "neutral", status="slave")))
-    game.send(down("ann"), [19, 1])
-    game.send(down("bandits", 10))
-    game.send(do("leave", participant="bo"))
-    game.send(do("end", waive=True))
-    sheets = game.sheets
-    assert Game(encounter(*sheets)).view() == Game(warband(ally("hob", "neutral", status="slave"))).view()
+    game.send(do("adjust", participant="a", charisma=11))
+    assert "enemy leader down" in modifiers(press(game, "Down: A", faces=[10]))
+    assert "enemy leader down" not in modifiers(game.amend(2, command=do("adjust", participant="b", leader=True)))

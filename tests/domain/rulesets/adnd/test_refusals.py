@@ -1,46 +1,7 @@
-import msgspec
 import pytest
 
-from domain.messages import MAX_CAST
-from domain.rulesets.adnd.state import MAX_DUE, MAX_MEETINGS
-from tests.domain.rulesets.adnd.samples import ally, call, character, do, down, encounter, group
+from tests.domain.rulesets.adnd.samples import call, character, do, down, encounter, group
 from tests.game import Game, refused
-
-
-@pytest.mark.parametrize(
-    ("code", "setup"),
-    [
-        ("duplicate_id", encounter(character("ann"), group("ann"))),
-        ("no_such_participant", encounter(leader="zed")),
-        ("wrong_role", encounter(leader="hob")),
-        ("wrong_role", encounter(character("bandits", size=10))),
-        ("wrong_role", encounter(character("ann", loyalty={}))),
-        ("wrong_role", encounter(character("ann", morale=1))),
-        ("wrong_role", encounter(character("ann", force="Ours"))),
-        ("bad_modifier", encounter(ally("hob", threat=1))),
-        ("bad_table", encounter(tables={"morale": [10, 14, 14, 20]})),
-    ],
-)
-def test_an_impossible_setup(code, setup):
-    with refused(code):
-        Game(setup)
-
-
-@pytest.mark.parametrize(
-    ("field", "setup"),
-    [
-        ("manner", encounter(scene={"manner": 6})),
-        ("manner", encounter(scene={"manner": -6})),
-        ("tougher", encounter(scene={"tougher": 6})),
-        ("tougher", encounter(scene={"tougher": -1})),
-        ("fairness", encounter(ally("hob", fairness=-6))),
-        ("threat", encounter(ally("hob", threat=7))),
-        ("charisma", encounter(character("ann", charisma=20))),
-    ],
-)
-def test_a_modifier_outside_its_printed_range_is_named(field, setup):
-    with pytest.raises(msgspec.ValidationError, match=rf"Expected `int` [<>]= .*\.{field}"):
-        Game(setup)
 
 
 @pytest.mark.parametrize(
@@ -82,41 +43,3 @@ def test_an_impossible_command(code, command):
     game.send(do("join", participant=group("ogre", 1)))
     with refused(code):
         game.send(command)
-
-
-@pytest.mark.parametrize("command", [call("reaction", modifier=5), down("bandits"), do("resolve"), do("end")])
-def test_a_player_cannot_call_a_check_or_set_its_modifier(command):
-    with refused("gm_only"):
-        Game(encounter(), ["ann"]).send(command, by="ann")
-
-
-def every_move_is_accepted(game):
-    for move in game.moves():
-        game.fork().send(move.command)
-
-
-def test_due_checks_are_capped():
-    game = Game(encounter())
-    for _ in range(MAX_DUE - 1):
-        game.send(call("morale", roll="later"))
-    with refused("too_many_due"):
-        game.send(call("morale", roll="later"))
-    every_move_is_accepted(game)
-
-
-def test_meetings_are_capped():
-    game = Game(encounter())
-    for nth in range(MAX_MEETINGS):
-        game.send(do("approach", actor="bo", group="bandits", individual=str(nth)))
-        game.send(do("waive"))
-    with refused("too_many_meetings"):
-        game.send(do("approach", actor="bo", group="bandits", individual="Another"))
-    every_move_is_accepted(game)
-
-
-def test_a_full_cast_takes_only_those_who_left():
-    game = Game(encounter(*(character(f"c{n}") for n in range(MAX_CAST))))
-    game.send(do("leave", participant="c1"))
-    with refused("cast_full"):
-        game.send(do("join", participant=character("late")))
-    game.send(do("join", participant=character("c1")))

@@ -5,19 +5,46 @@ import json
 import pytest
 
 from domain.rulesets.adnd.state import HIDDEN_CHECKS_KEPT, OPEN_CHECKS_KEPT
-from tests.domain.rulesets.adnd.reading import band, due, the_check
-from tests.domain.rulesets.adnd.samples import TWINS, ally, call, character, do, encounter, warband
+from tests.domain.rulesets.adnd.reading import (
+    band,
+    checked,
+    due,
+    the_check,
+)
+from tests.domain.rulesets.adnd.samples import TWINS, ally, call, character, do, down, encounter, fight, warband
 from tests.game import GM, Game, only, refused
 
 
-def last_seen(game, seat="ann"):
-    return game.log(seat)[-1]
+def test_an_overruled_flight_brings_the_group_back():
+    game = fight()
+    game.send(call("morale"), [2])
+    game.send(do("overrule", check="bandits/morale/v2", band="Fighting Withdrawal"))
+    assert band(game, "bandits", "morale") == "fighting_withdrawal"
+    assert game.view()["checks"][0]["result"] == {
+        "total": 12,
+        "success": False,
+        "band": "fighting_withdrawal",
+        "overruled": True,
+    }
+    assert checked(game.send(down("bandits")))
+
+
+@pytest.mark.parametrize(("face", "to", "success"), [(2, "holds", True), (19, "fighting_withdrawal", False)])
+def test_success_follows_an_overruled_band(face, to, success):
+    game = fight()
+    game.send(call("morale"), [face])
+    game.send(do("overrule", check="bandits/morale/v2", band=to))
+    assert game.view()["checks"][0]["result"]["success"] is success
 
 
 @pytest.mark.parametrize("twins", TWINS)
 def test_the_gm_can_tell_the_twins_apart(twins):
     one, other, _ = twins()
     assert one.view(GM) != other.view(GM)
+
+
+def last_seen(game, seat="ann"):
+    return game.log(seat)[-1]
 
 
 def test_a_blind_rolls_faces_stay_out_of_the_rollers_own_reply_until_it_is_revealed():
@@ -84,6 +111,8 @@ BRIBE, THEFT, INSULT = (
     call("loyalty", secrecy="secret", break_points=[point])
     for point in ("offered_a_bribe", "opportunity_to_steal", "insulted")
 )
+
+
 NO_CHECK = do("adjust", participant="bo", charisma=11)
 
 
