@@ -314,7 +314,7 @@ def _worth(table: Mapping[Any, int]) -> str:
 
 def _bonuses(kind: Kind) -> str:
     return ", ".join(
-        f"{score}: {n:+}" for score in range(LEAST_CHARISMA, MOST_CHARISMA + 1) if (n := Tables().bonus(kind, score))
+        f"{n:+} at {score}" for score in range(LEAST_CHARISMA, MOST_CHARISMA + 1) if (n := Tables().bonus(kind, score))
     )
 
 
