@@ -1,35 +1,38 @@
 """Torg: Drama Deck rounds, with villains who steal cards."""
 
-from domain.messages import Command, Event, declared_in
-from domain.ruleset import Chapter, Ruleset
-from domain.rulesets.torg.evolve import evolve
+from domain.ruleset import Campaign, Ruleset
+from domain.rulesets.torg import actions, cards, cast, deck, gm, resolving, rounds, stealing
+from domain.rulesets.torg.board import TorgView, board, prompt, view
 from domain.rulesets.torg.example import EXAMPLE, TITLE
-from domain.rulesets.torg.moves import moves
-from domain.rulesets.torg.odds import trials
-from domain.rulesets.torg.rules import CARRY_ON, RULES
+from domain.rulesets.torg.help import PRIMER
 from domain.rulesets.torg.setup import TorgSheet
 from domain.rulesets.torg.state import Drama, TorgOutcome
-from domain.rulesets.torg.view import TorgView, audience, view
+from domain.rulesets.torg.tables import DEFAULT_DECK
 from domain.rulesets.torg.waiting import standing
-
-EVENTS = declared_in(__name__, Event)
-for kind in EVENTS:
-    kind.apply = lambda self, state: evolve(state, self)  # type: ignore[method-assign]
 
 RULESET = Ruleset[Drama](
     name="Torg: villains steal cards",
     credit="A house rule by Jasyn Jones, with commentary by Jim Ogle, for Torg by West End Games.",
+    primer=PRIMER,
+    die=20,
     example_title=TITLE,
     example=EXAMPLE,
     sheet=TorgSheet,
     view_type=TorgView,
     outcome_type=TorgOutcome,
     blank=Drama(),
-    chapters=[
-        Chapter(rules=RULES, events=EVENTS, moves=moves, odds=dict.fromkeys(declared_in(__name__, Command), trials))
-    ],
-    carry_on=CARRY_ON,
-    audience=audience,
-    view=view,
+    chapters=[each.CHAPTER for each in (stealing, actions, resolving, cards, deck, rounds, cast, gm)],
+    carry_on=resolving.carry_on,
     standing=standing,
+    audience=deck.audience,
+    view=view,
+    prompt=prompt,
+    board=board,
+    campaign=Campaign(
+        join=cast.Join,
+        wear=("possibilities", "shock"),
+        house_rules=("options", "deck"),
+        spreadsheets={"deck": DEFAULT_DECK},
+        warnings=cast.warnings,
+    ),
 )

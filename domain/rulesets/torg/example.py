@@ -2,9 +2,8 @@
 
 from typing import Final
 
-from domain.rulesets.torg.deck import SceneKind, Side
 from domain.rulesets.torg.setup import TorgSetup, TorgSheet
-from domain.rulesets.torg.tables import Skill
+from domain.rulesets.torg.tables import SceneKind, Side, Skill
 
 TITLE: Final = "Ambush on the Cairo night train"
 

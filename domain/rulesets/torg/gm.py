@@ -1,48 +1,169 @@
 """What is left to the GM's judgement."""
 
+from collections.abc import Iterator
+from typing import Annotated, Final
+
+from msgspec import Meta
 from msgspec.structs import replace
 
-from domain.messages import aloud, given
+from domain.cast import changed
+from domain.forms import REASON, flag, one_of, override, someone, words
+from domain.messages import Command, Event, Message, Viewer, aloud, given
 from domain.refusals import Refused, require_words
-from domain.ruleset import Turn
-from domain.rulesets.torg import commands as c
-from domain.rulesets.torg import events as e
-from domain.rulesets.torg.actions import defense
-from domain.rulesets.torg.cast import interrupt, require_possible
-from domain.rulesets.torg.drawing import draw, give_up, require_cards
-from domain.rulesets.torg.pieces import Combatant, Place
-from domain.rulesets.torg.state import Drama, TorgOutcome
-from domain.rulesets.torg.stealing import forfeit_all
-from domain.rulesets.torg.tables import Condition
-from domain.rulesets.torg.waiting import require_under_way
-from domain.text import because
+from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.torg.actions import DIFFICULTY
+from domain.rulesets.torg.cast import comings_and_goings, interrupt, overruled, require_possible
+from domain.rulesets.torg.deck import Deal, Reshuffle, deal, draw, give_up, require_cards, which_card
+from domain.rulesets.torg.resolving import Report, open_attempt, report
+from domain.rulesets.torg.rounds import Flip, do_nothing, flip
+from domain.rulesets.torg.setup import MAX_COUNT, MAX_VALUE, Count, Rating, Value
+from domain.rulesets.torg.state import Combatant, Drama, Place, TorgOutcome
+from domain.rulesets.torg.stealing import forfeit_all, let_go
+from domain.rulesets.torg.tables import Card, Condition, Side
+from domain.rulesets.torg.waiting import Pass, Stage, Wait, require, require_under_way, some_names, waiting
+from domain.text import Id, Terms, Words, because
+
+NUMBERS: Final = ("possibilities", "shock", "defense", "members")
 
 
-def judge(turn: Turn[Drama], command: c.Judge) -> None:
-    require_under_way(turn.state)
-    who = turn.state.character(command.participant)
-    difficulty = "the usual one" if command.difficulty is None else command.difficulty
-    turn.emit(
-        e.Judged(who.id, command.difficulty, **aloud(f"The difficulty of {who.name}'s next action is {difficulty}."))
-    )
+class Narrate(Command, tag="torg.narrate"):
+    """The GM describes a Setback, Break or Player's Call: the last of the view's `untold`, or the one in `about`."""
+
+    words: Terms
+    about: Terms | None = None
 
 
-def narrate(turn: Turn[Drama], command: c.Narrate) -> None:
+class Judge(Command, tag="torg.judge"):
+    """The GM sets the difficulty of a participant's next action. A null one leaves it to the target's sheet."""
+
+    participant: Id
+    difficulty: Value | None = None
+
+
+class Conditions(Message):
+    """Which conditions a character has."""
+
+    stymied: bool = False
+    unskilled: bool = False
+    up: bool = False
+
+
+class Adjust(Command, tag="torg.adjust"):
+    """The GM sets a participant's numbers, has a hero `draw`, or has them `discard` a face-up card."""
+
+    participant: Id
+    possibilities: Count | None = None
+    shock: Count | None = None
+    defense: Value | None = None
+    conditions: Conditions | None = None
+    draw: Annotated[int, Meta(ge=0, le=10)] = 0
+    discard: Card | None = None
+    reason: Words = ""
+    members: Rating | None = None
+
+
+class CallOff(Command, tag="torg.call_off"):
+    """The GM ends the conflict."""
+
+    winner: Side | None = None
+    reason: Words = ""
+
+
+class Narrated(Event, tag="torg.narrated"):
+    """The GM put a Setback, Break or Player's Call into words."""
+
+    about: str
+    words: str
+
+    def apply(self, state: Drama) -> Drama:
+        return replace(state, untold=tuple(each for each in state.untold if each != self.about))
+
+
+class Judged(Event, tag="torg.judged"):
+    """The GM set the difficulty of a participant's next action."""
+
+    participant: str
+    difficulty: int | None
+
+    def apply(self, state: Drama) -> Drama:
+        return changed(state, self.participant, difficulty=self.difficulty)
+
+
+class Adjusted(Event, tag="torg.adjusted"):
+    """The GM set a participant's numbers."""
+
+    participant: str
+    possibilities: int
+    shock: int
+    defense: int | None
+    conditions: tuple[Condition, ...]
+    members: int
+
+    def apply(self, state: Drama) -> Drama:
+        who = state.member(self.participant)
+        if (who.shock, who.conditions) != (self.shock, self.conditions):
+            state = overruled(state, who.id)
+        return changed(state, who.id, **{name: getattr(self, name) for name in (*NUMBERS, "conditions")})
+
+
+class Ended(Event, tag="torg.ended"):
+    """The GM ended the conflict."""
+
+    outcome: TorgOutcome
+
+    def apply(self, state: Drama) -> Drama:
+        return replace(state, outcome=self.outcome)
+
+
+def narrate(turn: Turn[Drama], command: Narrate) -> None:
     require_under_way(turn.state)
     about = command.about or next(reversed(turn.state.untold), "")
     if about not in turn.state.untold:
         raise Refused("nothing_to_tell", "No such Setback, Break or Player's Call awaits the GM's words.")
-    words = require_words(command.words, "what happens")
-    turn.emit(e.Narrated(about, words, **aloud(f"{about}{because(words)}")))
+    told = require_words(command.words, "what happens")
+    turn.emit(Narrated(about, told, **aloud(f"{about}{because(told)}")))
 
 
-def adjust(turn: Turn[Drama], command: c.Adjust) -> None:
+def judge(turn: Turn[Drama], command: Judge) -> None:
+    require_under_way(turn.state)
+    who = turn.state.character(command.participant)
+    difficulty = "the usual one" if command.difficulty is None else command.difficulty
+    text = f"The difficulty of {who.name}'s next action is {difficulty}."
+    turn.emit(Judged(who.id, command.difficulty, **aloud(text)))
+
+
+def pass_for(turn: Turn[Drama], command: Pass) -> None:
+    wait = require(turn.state, waiting(turn.state).stage, of=command.participant)
+    for who in wait.who:
+        if command.participant in (None, who.id):
+            do_nothing(turn, who, wait.stage)
+    if not wait.who:
+        _pass_for_the_gm(turn, wait.stage)
+
+
+def _pass_for_the_gm(turn: Turn[Drama], stage: Stage) -> None:
+    match stage:
+        case "steal" if turn.state.theft:
+            let_go(turn, turn.state.theft)
+        case "report":
+            report(turn, Report(open_attempt(turn.state).total))
+        case "deal":
+            for hero in turn.state.present(Side.HEROES):
+                if hero.owed:
+                    deal(turn, Deal(hero.id))
+        case "flip":
+            flip(turn, Flip())
+        case _:
+            raise waiting(turn.state).refusal()
+
+
+def adjust(turn: Turn[Drama], command: Adjust) -> None:
     require_under_way(turn.state)
     find = turn.state.hero if command.draw or command.discard else turn.state.character
     who = _adjusted(find(command.participant), command)
     require_possible(who)
     told = aloud(f"The GM adjusts {who.name} ({_numbers(who)}){because(command.reason)}")
-    turn.emit(e.Adjusted(who.id, who.possibilities, who.shock, who.defense, who.conditions, who.members, **told))
+    turn.emit(Adjusted(who.id, who.possibilities, who.shock, who.defense, who.conditions, who.members, **told))
     if command.discard:
         place = Place.IN_PLAY if command.discard in who.in_play else Place.POOL
         require_cards(turn.state, who, place, (command.discard,))
@@ -51,22 +172,112 @@ def adjust(turn: Turn[Drama], command: c.Adjust) -> None:
         draw(turn, who.id, command.draw)
 
 
-def _adjusted(who: Combatant, command: c.Adjust) -> Combatant:
+def _adjusted(who: Combatant, command: Adjust) -> Combatant:
     if command.conditions:
         who = replace(who, conditions=tuple(each for each in Condition if getattr(command.conditions, each)))
-    return replace(who, **given(command, "possibilities", "shock", "defense", "members"))
+    return replace(who, **given(command, *NUMBERS))
 
 
 def _numbers(who: Combatant) -> str:
-    numbers = f"Possibilities {who.possibilities}", f"shock {who.shock}", f"defense {defense(who)}"
+    numbers = f"Possibilities {who.possibilities}", f"shock {who.shock}", f"defense {who.passive_defense}"
     mob = [f"{who.members} members"] if who.members > 1 else []
     return ", ".join([*numbers, *mob, *(each.label for each in who.conditions)])
 
 
-def call_off(turn: Turn[Drama], command: c.CallOff) -> None:
+def call_off(turn: Turn[Drama], command: CallOff) -> None:
     require_under_way(turn.state)
     interrupt(turn, [each.id for each in turn.state.participants])
     forfeit_all(turn)
     winner = f", won by the {command.winner}" if command.winner else ""
     outcome = TorgOutcome(command.winner, turn.state.scene_number, command.reason)
-    turn.emit(e.Ended(outcome, **aloud(f"The GM ends the conflict{winner}{because(command.reason)}")))
+    turn.emit(Ended(outcome, **aloud(f"The GM ends the conflict{winner}{because(command.reason)}")))
+
+
+def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
+    if not viewer.gm or state.outcome:
+        return
+    if state.untold:
+        yield _narration(state.untold)
+    yield from _passes(waiting(state))
+    for who in state.present():
+        yield from _adjustments(who)
+    if present := state.present():
+        yield override(
+            "Set the difficulty of a next action",
+            Judge(present[0].id, 10),
+            someone("participant", "Who", present, help="The one who is to act."),
+            DIFFICULTY,
+            help="Their next action is rolled against this, in place of its target's skill or Defense.",
+            pieces=tuple(each.id for each in present),
+            piece_param="participant",
+            short="Set the next difficulty",
+        )
+    yield from comings_and_goings(state)
+    if state.discards:
+        help = "Put the discards back in the draw pile before it runs out."
+        yield override("Shuffle the discards in", Reshuffle(), help=help, pieces=("/discards",), short="Shuffle in")
+    yield from _endings(state)
+
+
+def _narration(untold: tuple[str, ...]) -> Move:
+    params = (
+        Param.choice("about", "Result", {each: each for each in untold}, help="The result to describe."),
+        words("words", "What happens", help="In your own words, for the log.", required=True),
+    )
+    help = "Say what a Setback, Break or Player's Call means in the story. Play does not wait for this."
+    return Move("Describe a result", Narrate("As told at the table", untold[-1]), params, help=help)
+
+
+def _passes(wait: Wait) -> Iterator[Move]:
+    help = "For a player who is away: they do nothing. Any discard that they owe is made at random."
+    if wait.who:
+        yield override(f"Pass for {some_names(wait.who)}", Pass(), help=help)
+    if len(wait.who) > 1:
+        yield override(
+            "Pass for one",
+            Pass(wait.who[0].id),
+            someone("participant", "Who", wait.who, help="The one to pass for."),
+            help=help,
+            pieces=tuple(each.id for each in wait.who),
+            piece_param="participant",
+            short="Pass",
+        )
+
+
+def _adjustments(who: Combatant) -> Iterator[Move]:
+    conditions = Conditions(*(each in who.conditions for each in Condition))
+    params = (
+        *([Param.number("possibilities", "Possibilities", 0, MAX_COUNT)] if who.possibility_rated else []),
+        Param.number("shock", "Shock", 0, MAX_COUNT),
+        Param.number("defense", "Defense", 0, MAX_VALUE),
+        *([Param.number("members", "Members", 1, 100)] if who.side is Side.VILLAINS else []),
+        *(flag(f"conditions.{each}", each.label) for each in Condition),
+        *([Param.number("draw", "Cards to draw", 0, 4)] if who.side is Side.HEROES else []),
+    )
+    command = Adjust(who.id, who.possibilities, who.shock, who.passive_defense, conditions, members=who.members)
+    help = "Set their numbers and conditions, or correct their sheet. What you leave alone stays as it is."
+    yield override(f"Adjust {who.name}", command, *params, REASON, help=help, pieces=(who.id,), short="Adjust")
+    if cards := who.in_play + who.pool:
+        yield override(
+            f"Discard a card of {who.name}'s",
+            Adjust(who.id, discard=cards[0]),
+            which_card("discard", cards, help="A card in play or in their pool."),
+            REASON,
+            help="Discard one of their face-up cards, such as a subplot that is over.",
+            pieces=(who.id,),
+            short="Discard a card",
+        )
+
+
+def _endings(state: Drama) -> Iterator[Move]:
+    winner, help = one_of("winner", "Winner", Side, help="The side that won."), "End the conflict, won by one side."
+    yield override("Declare a winner", CallOff(Side.HEROES), winner, REASON, help=help, final=True)
+    yield override("Call off", CallOff(), REASON, help="End the conflict with no winner.", final=True)
+
+
+CHAPTER: Final = Chapter[Drama](
+    rules={Narrate: narrate, Judge: judge, Pass: pass_for, Adjust: adjust, CallOff: call_off},
+    events=[Narrated, Judged, Adjusted, Ended],
+    moves=moves,
+    glossary={"To be described": "A Setback, Break or Player's Call that the GM may put into words during this round."},
+)

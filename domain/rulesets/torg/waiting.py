@@ -1,16 +1,14 @@
-"""Who is awaited, and for what. It is all read from the `Board`, so that a wait never hints at a hand."""
+"""Who is awaited, and for what. It is all read from the `Table`, so that a wait never hints at a hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final, Literal, NamedTuple
 
+from domain.messages import Act, Command, Viewer
 from domain.refusals import Refused, over
 from domain.ruleset import Standing
-from domain.rulesets.torg.cards import AS_POSSIBILITY, RAISED_BY, Card
-from domain.rulesets.torg.deck import Side
-from domain.rulesets.torg.pieces import Attempt, Combatant, Seizure
-from domain.rulesets.torg.state import Board
-from domain.rulesets.torg.tables import GLORIOUS, MECHANICS, Result, bonus
-from domain.text import listed
+from domain.rulesets.torg.state import Attempt, Combatant, Seizure, Table
+from domain.rulesets.torg.tables import AS_POSSIBILITY, GLORIOUS, MECHANICS, RAISED_BY, Card, Result, Side, bonus
+from domain.text import Id, listed
 
 Stage = Literal[
     "cancel", "report", "boost", "resist", "steal", "ante", "discard", "deal", "flip", "act", "lull", "over"
@@ -33,12 +31,25 @@ _DEEDS: Final[dict[Stage, str]] = {
 }
 
 
+class Decline(Act, tag="torg.decline"):
+    """Say no to what one is asked: to influence an action, to cancel, to ante, to discard more, to pool, or to act."""
+
+
+class Pass(Command, tag="torg.pass"):
+    """The GM passes for all who are awaited, or for one of them, or declines to steal."""
+
+    participant: Id | None = None
+
+
 class Wait(NamedTuple):
     stage: Stage
     who: tuple[Combatant, ...] = ()
 
     def includes(self, id: str) -> bool:
         return any(each.id == id for each in self.who)
+
+    def played_by(self, viewer: Viewer) -> list[Combatant]:
+        return [each for each in self.who if viewer.plays(each.id)]
 
     def require(self, *stages: Stage) -> "Wait":
         if self.stage not in stages:
@@ -53,52 +64,61 @@ class Wait(NamedTuple):
     def refusal(self, code: str = "wrong_phase") -> Refused:
         if self.stage == "over":
             return over("conflict")
-        who = "the GM" if self.stage in _FOR_THE_GM else listed(each.name for each in self.who)
-        return Refused(code, f"The table is waiting for {who} {_DEEDS[self.stage]}.")
+        return Refused(code, f"The table is waiting for {self.in_words()}.")
+
+    def in_words(self) -> str:
+        if self.stage in _FOR_THE_GM:
+            return f"the GM {_DEEDS[self.stage]}"
+        return f"{some_names(self.who)} {_DEEDS[self.stage]}"
 
 
-def waiting(board: Board) -> Wait:
-    if board.outcome:
+def some_names(cast: Sequence[Combatant]) -> str:
+    names = [each.name for each in cast]
+    return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"])
+
+
+def waiting(table: Table) -> Wait:
+    if table.outcome:
         return Wait("over")
-    if board.attempt:
-        return _influencing(board, board.attempt)
-    if board.theft:
-        return Wait("ante", (board.character(board.theft.victim),)) if board.theft.card else Wait("steal")
-    heroes = board.present(Side.HEROES)
+    if table.attempt:
+        return _influencing(table, table.attempt)
+    if table.theft:
+        return Wait("ante", (table.character(table.theft.victim),)) if table.theft.card else Wait("steal")
+    heroes = table.present(Side.HEROES)
     if sorting := tuple(each for each in heroes if each.errand):
         return Wait("discard", sorting)
     if any(each.owed for each in heroes):
         return Wait("deal")
-    if board.round and board.round.seized is Seizure.FLIP:
+    if table.round and table.round.seized is Seizure.FLIP:
         return Wait("flip")
-    for side in board.round.order if board.round else ():
-        if ready := tuple(each for each in board.present(side) if each.actions):
+    for side in table.round.order if table.round else ():
+        if ready := tuple(each for each in table.present(side) if each.actions):
             return Wait("act", ready)
     return Wait("lull", tuple(each for each in heroes if each.to_pool and each.hand_size))
 
 
-def require(board: Board, *stages: Stage, of: str | None = None) -> Wait:
+def require(table: Table, *stages: Stage, of: str | None = None) -> Wait:
     """Refuse unless play is at one of these stages, and waits for the participant `of`."""
-    wait = waiting(board).require(*stages)
-    return wait.require_of(board.character(of)) if of else wait
+    wait = waiting(table).require(*stages)
+    return wait.require_of(table.character(of)) if of else wait
 
 
-def require_under_way(board: Board) -> None:
-    if board.outcome:
+def require_under_way(table: Table) -> None:
+    if table.outcome:
         raise over("conflict")
 
 
-def _influencing(board: Board, attempt: Attempt) -> Wait:
+def _influencing(table: Table, attempt: Attempt) -> Wait:
     """The actor's side has its say, and then the target of a success."""
 
     def able(stage: Stage, cast: Iterable[Combatant]) -> Wait:
-        has_means = (each for each in cast if may_spend(attempt, each, stage) or usable(board, attempt, each, stage))
+        has_means = (each for each in cast if may_spend(attempt, each, stage) or usable(table, attempt, each, stage))
         return Wait(stage, tuple(each for each in has_means if each.id not in attempt.passed))
 
-    target = board.character(attempt.target)
+    target = table.character(attempt.target)
     if attempt.pending:
         return able("cancel", [target]) if attempt.pending == "cancel" else Wait("report")
-    boosting = able("boost", board.present(target.side.other))
+    boosting = able("boost", table.present(target.side.other))
     return boosting if boosting.who else able("resist", [] if attempt.result is Result.FAILURE else [target])
 
 
@@ -107,7 +127,7 @@ def may_spend(attempt: Attempt, who: Combatant, stage: Stage) -> bool:
     return who.id == spender and who.possibilities > 0 and who.id not in attempt.spent
 
 
-def usable(board: Board, attempt: Attempt, who: Combatant, stage: Stage) -> list[Card]:
+def usable(table: Table, attempt: Attempt, who: Combatant, stage: Stage) -> list[Card]:
     """The cards in someone's pool that bear on the open action at this stage."""
     raising = RAISED_BY[MECHANICS[attempt.action].attribute]
     own = [raising, Card.ACTION, Card.COUP_DE_GRACE, *AS_POSSIBILITY, Card.SECOND_CHANCE]
@@ -116,7 +136,7 @@ def usable(board: Board, attempt: Attempt, who: Combatant, stage: Stage) -> list
         "resist": [raising, Card.OPPONENT_FAILS],
         "boost": own + [Card.GLORY] * _glorious(attempt) if who.id == attempt.actor else [Card.SUPPORTER],
     }
-    return [] if board.confused else [card for card in cards[stage] if card in who.pool]
+    return [] if table.confused else [card for card in cards[stage] if card in who.pool]
 
 
 def _glorious(attempt: Attempt) -> bool:
@@ -125,6 +145,6 @@ def _glorious(attempt: Attempt) -> bool:
     return attempt.reported - attempt.value >= bonus(GLORIOUS)
 
 
-def standing(board: Board) -> Standing:
-    stage, who = waiting(board)
-    return Standing(board.participants, [each.id for each in who], stage in _FOR_THE_GM, board.outcome, stage == "over")
+def standing(table: Table) -> Standing:
+    stage, who = waiting(table)
+    return Standing(table.participants, [each.id for each in who], stage in _FOR_THE_GM, table.outcome, stage == "over")

@@ -1,7 +1,7 @@
 from functools import partial
 from itertools import count
 
-from domain.rulesets.torg.cards import Card
+from domain.rulesets.torg.tables import Card
 from tests.game import GM, SPECTATOR, Game, command_of
 
 

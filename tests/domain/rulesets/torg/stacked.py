@@ -1,6 +1,6 @@
 """A game whose hands and pools are stacked, by dealing from a real deck."""
 
-from domain.rulesets.torg.cards import Card
+from domain.rulesets.torg.tables import Card
 from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed, villain
 from tests.game import Game
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from domain.rulesets.torg.deck import DEFAULT_DECK
+from domain.rulesets.torg.tables import DEFAULT_DECK
 from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed, villain
 from tests.domain.rulesets.torg.stacked import kinds
 from tests.game import GM, SPECTATOR, Game, only, refused, wire
