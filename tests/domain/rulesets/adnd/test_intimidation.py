@@ -39,7 +39,7 @@ def test_each_has_one_try_for_each_morale_roll_and_successes_do_not_add_up():
 
 def test_two_players_can_intimidate_at_the_same_moment():
     game = Game(encounter(), ["ann", "bo"])
-    seen = {seat: next(iter(game.offered(seat))) for seat in ("ann", "bo")}
+    seen = {seat: game.offered(seat)[0].id for seat in ("ann", "bo")}
     for seat, id in seen.items():
         game.send(game.command_of(id, seat), by=seat)
     assert [each["by"] for each in game.member("bandits")["attempts"]] == ["ann", "bo"]
