@@ -83,7 +83,8 @@ def _tell_as_sent(schema: Json, kind: type[msgspec.Struct]) -> None:
         if datetime in (field.type, *get_args(field.type)):
             part.get("anyOf", [part])[0]["format"] = "date-time"
     if not kind.__struct_config__.omit_defaults:
-        schema["required"] = list(schema["properties"])
+        sometimes = {each.encode_name for each in msgspec.structs.fields(kind) if each.default is msgspec.UNSET}
+        schema["required"] = [name for name in schema["properties"] if name not in sometimes]
 
 
 def _named_union(name: str, about: str, schema: Json) -> Json:

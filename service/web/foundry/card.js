@@ -1,7 +1,6 @@
 // One entry of the log as a chat card, with its new dice as Foundry rolls. The entry is as a spectator sees it.
 
 import { h } from "../console/ui/dom.js";
-import { readRoll } from "../console/ui/words.js";
 
 /** @typedef {Api.Entry["events"][number]} Happening */
 
@@ -53,10 +52,10 @@ function card({ kind, version, amends, repeats, events }, title) {
 /** @param {Happening} event */
 function line(event) {
   if (event.type !== "rolled") return h("p", event.text);
-  const { text, target } = readRoll(event);
-  const dice = event.faces.map((face) => [h("span.moot-die", { class: `moot-d${event.sides}${face >= target ? " moot-hit" : ""}` }, face), " "]);
+  const hit = (/** @type {number} */ at) => event.target != null && event.counted?.includes(at);
+  const dice = event.faces.map((face, at) => [h("span.moot-die", { class: `moot-d${event.sides}${hit(at) ? " moot-hit" : ""}` }, face), " "]);
   const notes = [event.source !== "server" && "real dice", event.kept?.length && `${event.kept.length} kept from before`].filter(Boolean);
-  return [h("p", text), h("p.moot-dice", dice, notes.length > 0 && h("em", notes.join(", ")))];
+  return [h("p", event.text), h("p.moot-dice", dice, notes.length > 0 && h("em", notes.join(", ")))];
 }
 
 /** Foundry would run `[[/r 1d6]]` and `@UUID[…]` even in escaped text. An invisible joiner breaks them up. @param {string} html */

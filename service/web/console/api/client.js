@@ -5,17 +5,24 @@ import { label } from "../ui/words.js";
 const RETRY_SECONDS = [0.3, 1, 2, 4, 8];
 const TIMEOUT_SECONDS = 20;
 const OUTCOME_UNKNOWN = [0, 502, 503, 504];
+const TAKES_A_KEY = /^POST .*\/(conflicts|drafts)(?!.*\/odds$)/;
 
 /** A refusal, or with status 0 no answer at all. Its message can be shown as it is. */
 export class Problem extends Error {
   /** @param {Pick<Api.Problem, "status" | "code" | "detail"> & Partial<Api.Problem>} problem */
-  constructor({ status, code, detail, needs, field, why }) {
+  constructor({ status, code, detail, needs, field, why, at }) {
     super(field && why ? `${label(field.split(".").findLast((key) => !/^\d+$/.test(key)) ?? "")}: ${why}` : detail);
     this.status = status;
     this.code = code;
     this.needs = needs;
     this.field = field;
     this.why = why;
+    this.at = at;
+  }
+
+  /** A write that ended so may or may not have been stored. */
+  get mayBeStored() {
+    return OUTCOME_UNKNOWN.includes(this.status);
   }
 }
 
@@ -33,8 +40,8 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Parameters */
 
 export class Client {
-  /** The keys of writes that were never answered, for when the user tries again. @type {Map<string, string>} */
-  unanswered = new Map();
+  /** The key of each write that has had no answer yet, for when the user tries again. @type {Map<string, string>} */
+  #unanswered = new Map();
 
   /** @param {string} baseUrl @param {() => string | null | Promise<string | null>} token */
   constructor(baseUrl, token) {
@@ -49,24 +56,35 @@ export class Client {
    * @returns {Promise<Api.Reply<R>>}
    */
   async call(route, parameters = {}, body) {
-    const keyed = /^POST .*\/conflicts/.test(route) && !route.endsWith("/odds");
-    const request = JSON.stringify([route, parameters, body]);
-    const key = keyed ? (this.unanswered.get(request) ?? newKey()) : undefined;
-    const delays = keyed || route.startsWith("GET") ? [...RETRY_SECONDS] : [];
-    this.unanswered.delete(request);
+    const key = TAKES_A_KEY.test(route) ? this.keyFor(route, parameters, body) : undefined;
+    const delays = key || route.startsWith("GET") ? [...RETRY_SECONDS] : [];
     for (;;) {
       try {
         const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
         const response = await this.send(route, parameters, { body, key, signal });
-        return response.status === 204 ? /** @type {never} */ (null) : await response.json().catch(unreachable);
+        const reply = response.status === 204 ? null : await response.json().catch(unreachable);
+        this.forget(key);
+        return reply;
       } catch (error) {
-        if (!(error instanceof Problem && OUTCOME_UNKNOWN.includes(error.status))) throw error;
-        const delay = delays.shift();
-        if (!delay && key) this.unanswered.set(request, key);
-        if (!delay) throw error;
-        await pause(delay);
+        const unknown = error instanceof Problem && error.mayBeStored;
+        if (!unknown) this.forget(key);
+        if (!unknown || !delays.length) throw error;
+        await pause(Number(delays.shift()));
       }
     }
+  }
+
+  /** The idempotency key that `call` will use for a write. @param {string} route @param {Parameters} parameters @param {unknown} body */
+  keyFor(route, parameters, body) {
+    const request = JSON.stringify([route, parameters, body]);
+    const key = this.#unanswered.get(request) ?? newKey();
+    this.#unanswered.set(request, key);
+    return key;
+  }
+
+  /** The same request is a new one from now on. @param {string} [key] */
+  forget(key) {
+    for (const [request, each] of this.#unanswered) if (each === key) this.#unanswered.delete(request);
   }
 
   /**

@@ -15,6 +15,7 @@ const GLANCE_SECONDS = 3;
 /**
  * @typedef {object} Listener
  * @property {(entry: Api.Entry) => void} entry
+ * @property {() => void} [seats] Called when the table's seats have changed.
  * @property {(live: boolean) => void} connection Called when the connection is lost, and when it is back.
  * @property {(problem: Problem) => void} ended The token was revoked, or the cursor is no longer in the log.
  */
@@ -27,8 +28,12 @@ export class Follower {
   #fruitless = 0;
   #failures = 0;
 
-  /** @param {Client} client @param {Pick<Api.Table, "id" | "cursor">} table @param {Listener} listener */
-  constructor(client, table, listener) {
+  /**
+   * @param {Client} client @param {Pick<Api.Table, "id" | "cursor">} table @param {Listener} listener
+   * @param {import("./client.js").Parameters} [query] Sent with each request.
+   */
+  constructor(client, table, listener, query = {}) {
+    this.query = query;
     this.client = client;
     this.table = table.id;
     this.cursor = table.cursor;
@@ -100,13 +105,14 @@ export class Follower {
     };
     let timer = setTimeout(giveUp, FIRST_FRAME_SECONDS * 1000);
     try {
-      const parameters = { table: this.table, after: this.cursor };
+      const parameters = { ...this.query, table: this.table, after: this.cursor };
       const response = await this.client.send("GET /v1/tables/{table}/stream", parameters, { signal });
       for await (const lines of linesOf(response)) {
         this.#fruitless = 0;
         clearTimeout(timer);
         timer = setTimeout(giveUp, SILENCE_SECONDS * 1000);
         this.#deliver(lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5))));
+        if (lines.includes(": seats")) this.listener.seats?.();
       }
     } finally {
       if (!signal.aborted) this.#fruitless++;
@@ -122,10 +128,11 @@ export class Follower {
   async #poll(attempt) {
     const wait = this.#claim && !this.#failures ? POLL_SECONDS : 0;
     const signal = AbortSignal.any([attempt, AbortSignal.timeout((wait + 10) * 1000)]);
-    const parameters = { table: this.table, after: this.cursor, wait };
+    const parameters = { ...this.query, table: this.table, after: this.cursor, wait };
     const response = await this.client.send("GET /v1/tables/{table}/log", parameters, { signal });
-    const { items } = /** @type {Api.EntryPage} */ (await response.json());
+    const { items, seats_changed } = /** @type {Api.Reply<"GET /v1/tables/{table}/log">} */ (await response.json());
     this.#deliver(items);
+    if (seats_changed) this.listener.seats?.();
     if (!items.length) await pause(this.#claim ? 0.2 : GLANCE_SECONDS, attempt);
   }
 

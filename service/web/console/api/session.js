@@ -1,36 +1,46 @@
-// What one seat knows of its table. It is always read afresh from the API, and never worked out from events.
+// What one seat knows of its table. Boards come from the API, with each reply and entry, and are never worked out here.
 
 /** @import {Client} from "./client.js" */
 import { Problem } from "./client.js";
 
 const LOG_STEP = 40;
 const LOG_PAGE = 1000;
+/** Entries of other kinds change earlier ones: they strike them, or show them to other seats. */
+const LEAVE_THE_LOG_ALONE = ["play", "roll", "talk", "dispute", "label"];
+const SLOW_SECONDS = 2;
 
+/** @typedef {Api.Reply<"GET /v1/rulesets/{ruleset}">} Guide */
 /**
  * @typedef {object} Play The conflict that is on screen.
- * @property {Api.Conflict} conflict
- * @property {Api.Conflict | null} past The same at an earlier version, while the user steps through history.
- * @property {Api.MoveList} moves
- * @property {Api.Entry[]} entries The latest, oldest first.
+ * @property {Api.Board} board
+ * @property {Api.ConflictHeader} conflict
+ * @property {{board: Api.Board, entry: Api.Entry} | null} past An earlier version, while the user steps through history.
+ * @property {Api.Entry[]} entries The latest, oldest first. They arrive after the board.
  */
+/** @typedef {`POST /v1/conflicts/{id}/${"commands" | "disputes" | "disputes/{dispute}/dismiss" | "undo" | "amendments"}`} Write */
 
 export class Session {
   /** @type {Api.Seat[]} */ seats = [];
-  /** @type {Api.Conflict[]} */ conflicts = [];
+  /** @type {Api.ConflictHeader[]} */ conflicts = [];
   /** @type {Play | null} */ play = null;
   /** @type {string | null} */ conflictId = null;
   /** @type {number | null} */ at = null;
   moreConflicts = false;
   conflictsWanted = 20;
+  /** The user has ticked "I roll real dice". */
+  wantsOwnDice = false;
   changed = () => {};
   /** @type {(error: unknown) => void} */
   failed = (error) => {
     throw error;
   };
+  /** @type {Map<string, Guide>} */ #guides = new Map();
+  /** What to do when the entry with each of these idempotency keys is heard. @type {Map<unknown, () => void>} */
+  #unconfirmed = new Map();
   #listIsStale = true;
   #depth = LOG_STEP;
-  #latest = Promise.resolve();
-  /** @type {Promise<void> | null} */ #queued = null;
+  #read = coalesced(() => this.#readScreen().catch((error) => this.failed(error)));
+  #readLog = coalesced(() => this.#readEntries().catch((error) => this.failed(error)));
 
   /** @param {Client} client @param {Api.Me} me @param {Api.RulesetInfo[]} games */
   constructor(client, me, games) {
@@ -44,10 +54,19 @@ export class Session {
     return this.seat.role === "gm";
   }
 
+  get mayRollOwnDice() {
+    return this.isGm || this.seat.physical_dice;
+  }
+
   /** Who can play a participant. @returns {[string | null, string][]} */
   get playerOptions() {
     const players = this.seats.filter((seat) => seat.role === "player");
     return [[null, "The GM"], ...players.map((seat) => /** @type {[string, string]} */ ([seat.id, seat.name]))];
+  }
+
+  /** The primer and glossary of the game on screen, once they have arrived. */
+  get guide() {
+    return this.#guides.get(this.play?.conflict.ruleset ?? "");
   }
 
   /** @param {Api.CastMember} member */
@@ -55,7 +74,7 @@ export class Session {
     return member.seat ? member.seat === this.seat.id : this.isGm;
   }
 
-  /** @param {Api.Conflict} conflict */
+  /** @param {Api.ConflictHeader} conflict */
   isAwaitedIn({ cast, waiting_for, waiting_for_gm }) {
     return (waiting_for_gm && this.isGm) || cast.some((each) => waiting_for.includes(each.id) && this.plays(each));
   }
@@ -79,16 +98,12 @@ export class Session {
 
   readFurtherBack() {
     this.#depth += 4 * LOG_STEP;
-    return this.refresh();
+    return this.#readLog();
   }
 
-  /** Resolves once something read after this call is on screen, or has failed. A burst of calls makes one reading. */
+  /** Resolves once a board that was read after this call is on screen, or has failed. */
   refresh() {
-    const read = () => {
-      this.#queued = null;
-      return (this.#latest = this.#read().catch(this.failed));
-    };
-    return (this.#queued ??= this.#latest.then(read, read));
+    return this.#read();
   }
 
   /** Reads the list of conflicts too. */
@@ -97,17 +112,85 @@ export class Session {
     return this.refresh();
   }
 
-  async #read() {
-    const { conflictId, at } = this;
+  /** Any entry of the conflict on screen, without those that lie between. @param {number} version */
+  async entry(version) {
+    const parameters = { id: this.conflictId, after: version - 1, limit: 1 };
+    const known = this.play?.conflict.id === parameters.id && this.play.entries.find((e) => e.version === version);
+    return known || (await this.client.call("GET /v1/conflicts/{id}/log", parameters)).items[0];
+  }
+
+  /**
+   * Adds to a conflict, by default the one on screen. It resolves as soon as the reply or the table's log shows that
+   * the request was stored. `stored` is called then too, even if this has long since failed for want of an answer.
+   * @template {Write} R
+   * @param {R} route @param {Api.Body<R>} body
+   * @param {{id?: string | null, dispute?: number, stored?: (late: boolean) => void}} [options]
+   * @returns {Promise<void>}
+   */
+  write(route, body, { id = this.conflictId, dispute, stored } = {}) {
+    const parameters = { id, dispute, with: "board" };
+    const key = this.client.keyFor(route, parameters, body);
+    let lateAfter = Date.now() + SLOW_SECONDS * 1000;
+    return new Promise((resolve, reject) => {
+      this.#unconfirmed.set(key, () => {
+        this.#unconfirmed.delete(key);
+        this.client.forget(key);
+        stored?.(Date.now() > lateAfter);
+        resolve();
+      });
+      const answered = (/** @type {any} */ { board }) => {
+        this.#unconfirmed.get(key)?.();
+        if (board) this.#take(board);
+        this.changed();
+      };
+      this.client.call(route, parameters, body).then(answered, (error) => {
+        if (!error.mayBeStored) this.#unconfirmed.delete(key);
+        lateAfter = 0;
+        reject(error);
+      });
+    });
+  }
+
+  /** Takes in an entry from the table's log, which needs no request unless it changes earlier ones. @param {Api.Entry} heard */
+  hear({ board, ...entry }) {
+    this.#unconfirmed.get(entry.key)?.();
+    if (board) this.#take(board);
+    if (entry.conflict === this.conflictId) this.#append(entry);
+    this.changed();
+  }
+
+  /** @param {Api.Entry} entry */
+  #append(entry) {
+    const { play } = this;
+    if (play?.conflict.id !== entry.conflict) return this.refresh();
+    const next = (play.entries.at(-1)?.version ?? 0) + 1;
+    if (entry.version === next) [play.entries, this.#depth] = [[...play.entries, entry], this.#depth + 1];
+    if (entry.version > next || !LEAVE_THE_LOG_ALONE.includes(entry.kind)) this.#readLog();
+  }
+
+  /** Replies and entries overtake each other, so a board may be older than the one in hand. @param {Api.Board} board */
+  #take(board) {
+    const { conflict } = board;
+    if (!this.conflicts.some(({ id }) => id === conflict.id) && conflict.id !== this.conflictId) this.catchUp();
+    this.conflicts = this.conflicts.map((each) => (each.id === conflict.id ? newer(conflict, each) : each));
+    if (this.play?.conflict.id === conflict.id && board.version >= this.play.board.version)
+      Object.assign(this.play, { board, conflict });
+  }
+
+  async #readScreen() {
+    const { conflictId: id, at } = this;
     const seats = this.client.call("GET /v1/tables/{table}/seats", { table: this.table.id });
-    const [{ items }, play] = await Promise.all([seats, this.#readPlay(conflictId, at), this.#readList()]);
-    if (conflictId !== this.conflictId || at !== this.at) return;
+    const [{ items }, read] = await Promise.all([seats, this.#readBoards(id, at), this.#readList()]);
+    if (id !== this.conflictId || at !== this.at) return;
     this.seats = items;
     this.seat = items.find((each) => each.id === this.seat.id) ?? this.seat;
-    this.play = play;
-    this.conflictId = play && conflictId;
-    this.conflicts = this.conflicts.map((each) => (each.id === play?.conflict.id ? play.conflict : each));
+    this.conflictId = read && id;
+    const entries = this.play?.conflict.id === id ? this.play.entries : null;
+    const board = read && (entries && this.play ? newer(read.board, this.play.board) : read.board);
+    this.play = read && board && { board, conflict: board.conflict, past: read.past, entries: entries ?? [] };
+    if (board) this.#take(board);
     this.changed();
+    if (board && !(at && entries)) this.#readLog();
   }
 
   async #readList() {
@@ -115,33 +198,60 @@ export class Session {
     this.#listIsStale = false;
     const parameters = { table: this.table.id, limit: this.conflictsWanted };
     const page = await this.client.call("GET /v1/tables/{table}/conflicts", parameters);
-    [this.conflicts, this.moreConflicts] = [page.items, page.next !== null];
+    this.conflicts = page.items.map((read) => newer(read, this.conflicts.find(({ id }) => id === read.id) ?? read));
+    this.moreConflicts = page.next !== null;
   }
 
-  /** @param {string | null} id @param {number | null} at @returns {Promise<Play | null>} */
-  async #readPlay(id, at) {
+  /** @param {string | null} id @param {number | null} at */
+  async #readBoards(id, at) {
     if (!id) return null;
     try {
-      const [conflict, past, moves] = await Promise.all([
-        this.client.call("GET /v1/conflicts/{id}", { id }),
-        at ? this.client.call("GET /v1/conflicts/{id}", { id, at }) : null,
-        this.client.call("GET /v1/conflicts/{id}/moves", { id }),
+      const [board, earlier, entry] = await Promise.all([
+        this.client.call("GET /v1/conflicts/{id}/board", { id }),
+        at ? this.client.call("GET /v1/conflicts/{id}/board", { id, at }) : null,
+        at ? this.entry(at) : null,
       ]);
-      return { conflict, past, moves, entries: await this.#readLog(conflict, at) };
+      return { board, past: earlier && entry && { board: earlier, entry } };
     } catch (error) {
       if (error instanceof Problem && error.status === 404) return null;
       throw error;
     }
   }
 
-  /** It reaches back to whatever is disputed or looked at. @param {Api.Conflict} conflict @param {number | null} at */
-  async #readLog({ id, version, disputes }, at) {
-    const first = Math.min(version - this.#depth + 1, at ?? version, ...disputes.map((each) => each.version));
-    const entries = [];
-    for (let after = Math.max(first - 1, 0); after < version; after += LOG_PAGE) {
-      const limit = Math.min(version - after, LOG_PAGE);
-      entries.push(...(await this.client.call("GET /v1/conflicts/{id}/log", { id, after, limit })).items);
-    }
-    return entries;
+  async #readEntries() {
+    if (!this.play) return;
+    const { id, version, ruleset } = this.play.conflict;
+    const [entries] = await Promise.all([this.#entriesAfter(id, version - this.#depth), this.#readGuide(ruleset)]);
+    if (this.play?.conflict.id !== id) return;
+    const heardSince = this.play.entries.filter((each) => each.version > (entries.at(-1)?.version ?? 0));
+    this.play.entries = [...entries, ...heardSince];
+    this.changed();
   }
+
+  /** @param {string} id @param {number} version @returns {Promise<Api.Entry[]>} */
+  async #entriesAfter(id, version) {
+    const parameters = { id, after: Math.max(version, 0), limit: LOG_PAGE };
+    const { items, next } = await this.client.call("GET /v1/conflicts/{id}/log", parameters);
+    return items.length < LOG_PAGE ? items : [...items, ...(await this.#entriesAfter(id, next))];
+  }
+
+  /** @param {string} id */
+  async #readGuide(id) {
+    if (!this.#guides.has(id)) this.#guides.set(id, await this.client.call("GET /v1/rulesets/{ruleset}", { ruleset: id }));
+  }
+}
+
+/** The first, unless the second is of a later version. @template {{version: number}} T @param {T} one @param {T} other */
+const newer = (one, other) => (other.version > one.version ? other : one);
+
+/** Runs one reading at a time. All the calls that are made during one share the next. @param {() => Promise<void>} read */
+function coalesced(read) {
+  let latest = Promise.resolve();
+  /** @type {Promise<void> | null} */
+  let queued = null;
+  function start() {
+    queued = null;
+    return (latest = read());
+  }
+  return () => (queued ??= latest.then(start, start));
 }

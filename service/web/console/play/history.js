@@ -12,7 +12,7 @@ export function historyBar(session) {
   /** @param {Play} play */
   function update({ conflict, past }) {
     slider.max = String(conflict.version);
-    slider.valueAsNumber = (past ?? conflict).version;
+    slider.valueAsNumber = (past?.entry ?? conflict).version;
     node.hidden = conflict.version === 1;
   }
   return { node, update };

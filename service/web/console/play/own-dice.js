@@ -1,83 +1,101 @@
-// Physical dice. The server says which roll it needs next, so the console has to know no game's rolls.
+// Sending a command, with real dice if the user rolls them. The server says which roll it needs next.
 
 /** @import {Session} from "../api/session.js" */
-/** @import {Request} from "./moves.js" */
 import { Problem } from "../api/client.js";
 import { button, dialog, field, form, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { dice, die } from "../ui/pieces.js";
-import { numbersIn } from "../ui/typed.js";
+import { facesIn } from "../ui/typed.js";
 import { label } from "../ui/words.js";
 
+/** @typedef {Api.Body<"POST /v1/conflicts/{id}/commands">} Request */
+
+/** @param {Session} session */
+export function ownDiceField(session) {
+  const box = h("input", { type: "checkbox" });
+  const node = field("I roll real dice", box);
+  box.oninput = () => {
+    session.wantsOwnDice = box.checked;
+    session.changed();
+  };
+  function update() {
+    [box.checked, node.hidden] = [session.wantsOwnDice, !session.mayRollOwnDice];
+  }
+  return { node, update };
+}
+
 /**
- * Resolves to false if the user gives up.
- * @param {Session} session @param {Element} near @param {(dice: Request) => Promise<unknown>} post
- * @returns {Promise<boolean>}
+ * Resolves when the command is stored, or when the user puts the dice away.
+ * @param {Session} session @param {Element} near @param {Request} request
+ * @param {{id?: string, stored: (late: boolean) => void}} options As for `Session.write`.
  */
-export async function sendWithOwnDice(session, near, post) {
+export async function sendCommand(session, near, request, { id, stored }) {
+  let close = () => {};
+  /** @param {Request} dice */
+  const post = (dice) =>
+    session.write(
+      "POST /v1/conflicts/{id}/commands",
+      { ...request, ...dice },
+      { id, stored: (late) => (close(), stored(late)) },
+    );
   /** The dice that are still needed after these, if any. @param {number[]} faces */
   const offer = (faces) =>
-    post({ faces, faces_only: true }).then(
-      () => null,
+    post({ faces, faces_only: true }).catch(
       (error) => (error instanceof Problem && error.needs) || Promise.reject(error),
     );
-  const first = await offer([]);
-  if (!first) return true;
-  return new Promise((resolve) =>
-    dialog(near, "Roll your dice", (close) => {
-      const step = h("div");
-      function done() {
-        resolve(true);
-        close();
-      }
-      /** @param {Api.Needs} needs @param {number[]} earlier */
-      function askFor(needs, earlier) {
-        const enter = async (/** @type {number[]} */ faces) => {
-          const more = await offer([...earlier, ...faces]);
-          more ? askFor(more, [...earlier, ...faces]) : done();
-        };
-        fill(
-          step,
-          facesForm(session, needs, enter, () => post({ faces: earlier }).then(done)),
-        );
-        step.querySelector("input")?.focus();
-      }
-      askFor(first, []);
-      queueMicrotask(() => step.closest("dialog")?.addEventListener("close", () => resolve(false)));
-      return step;
-    }),
-  );
+
+  const first = await (session.wantsOwnDice && session.mayRollOwnDice ? offer([]) : post({}));
+  if (!first) return;
+  const step = h("div");
+  /** @param {Api.Needs} needs @param {number[]} earlier */
+  function askFor(needs, earlier) {
+    /** @param {number[]} faces */
+    async function enter(faces) {
+      const more = await offer([...earlier, ...faces]);
+      if (more) askFor(more, [...earlier, ...faces]);
+    }
+    fill(
+      step,
+      facesForm(session, needs, enter, (faces) => post({ faces: [...earlier, ...faces] })),
+    );
+    step.querySelector("input")?.focus();
+  }
+  askFor(first, []);
+  const shown = dialog(near, "Roll your dice", () => step);
+  close = () => shown.close();
+  await new Promise((resolve) => shown.addEventListener("close", resolve));
 }
 
 /**
  * @param {Session} session @param {Api.Needs} needs @param {(faces: number[]) => unknown} enter
- * @param {() => unknown} leave
+ * @param {(faces: number[]) => unknown} leave Moot rolls whatever comes after these faces.
  */
 function facesForm(session, { participant, purpose, count, sides }, enter, leave) {
-  const who = session.play?.conflict.cast.find(({ id }) => id === participant)?.name ?? "The GM";
-  const [box, tray] = [textBox({ required: true, placeholder: "With spaces between" }), h("div.tray")];
-  // A d10 has a 0 where its 10 should be.
-  const read = (/** @type {number} */ face) => (sides === 10 && face === 0 ? 10 : face);
+  const who = session.play?.conflict.cast.find(({ id }) => id === participant)?.name;
+  const [box, tray] = [textBox({ required: true, dir: "ltr", placeholder: "With spaces between" }), h("div.tray")];
+  function show(/** @type {number[]} */ faces) {
+    const unrolled = Array.from({ length: count - faces.length }, () => die(sides, "", "unrolled"));
+    fill(tray, faces.length > 0 && dice({ sides, faces }), unrolled);
+  }
   box.oninput = () => {
-    const faces = (box.value.match(/\d+/g) ?? []).map(Number).map(read);
-    fill(
-      tray,
-      faces.length > 0 && dice(sides, faces),
-      Array.from({ length: count - faces.length }, () => die(sides, "", "unrolled")),
-    );
+    try {
+      show(facesIn(box.value, sides));
+    } catch {
+      // It is said what is wrong when the dice are used.
+    }
   };
-  box.dispatchEvent(new Event("input"));
-  const confirm = () => {
-    const faces = numbersIn(box.value).map(read);
-    if (faces.length !== count) throw new Error(`This roll takes ${count}d${sides}, and you typed ${faces.length}.`);
-    return enter(faces);
-  };
-  const actions = h("div.actions", submit("Use these dice"), button("Let Moot roll the rest", leave));
+  show([]);
+  function typed(advice = "") {
+    const faces = facesIn(box.value, sides);
+    if (faces.length === count) return faces;
+    throw new Error(`This roll takes ${count}d${sides}, and you typed ${faces.length}.${advice}`);
+  }
+  const rest = () => leave(box.value.trim() ? typed(" Type them all, or empty the box for Moot to roll it.") : []);
   return form(
-    confirm,
-    h("p", `${who} · ${label(purpose)}: roll `, h("strong", `${count}d${sides}`)),
+    () => enter(typed()),
+    h("p", who && [h("bdi", who), " · "], `${label(purpose)}: roll `, h("strong", `${count}d${sides}`)),
     tray,
     field("Faces", box),
-    actions,
+    h("div.actions", submit("Use these dice"), button("Let Moot roll the rest", rest)),
   );
 }

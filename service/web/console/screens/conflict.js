@@ -1,73 +1,74 @@
 // One conflict: whose turn it is, the board, the moves and the log.
 
 /** @import {Play, Session} from "../api/session.js" */
-import { board } from "../boards/index.js";
+import { boardView } from "../boards/board.js";
+import { guidePanel } from "../play/guide.js";
 import { historyBar, step } from "../play/history.js";
+import { lines, quoted } from "../play/lines.js";
 import { logPanel } from "../play/log.js";
 import { movesPanel } from "../play/moves.js";
-import { disputeCards, undo } from "../play/rulings.js";
+import { disputeCards, returnTo, undoLastPlay } from "../play/rulings.js";
 import { status } from "../play/status.js";
-import { button, dialog, field, attempt, select } from "../ui/controls.js";
+import { attempt, button, dialog, field, select } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
 
 /** @param {Session} session @param {string} id @param {(follows: string) => unknown} draft */
 export function conflictScreen(session, id, draft) {
-  const [head, banner, disputes, felt] = [h("header.title"), h("div", { role: "status" }), h("div.disputes"), h("div")];
-  const [paintHead, paintBanner, paintDisputes, paintFelt] = [head, banner, disputes, felt].map(painter);
-  const [moves, history] = [movesPanel(session, id), historyBar(session)];
-  const log = logPanel(session, history.node);
-  const node = h(
-    "section.conflict",
-    head,
-    h("div.columns", h("div.play", banner, disputes, felt, moves.node), log.node),
-  );
+  const [head, banner, disputes] = [h("header.title"), h("div.standing", { role: "status" }), h("div.disputes")];
+  // Where the log is below the board, its latest entry is repeated above.
+  const latest = h("div.latest.lines", { tabindex: 0, role: "group", "aria-label": "What just happened" });
+  const [paintHead, paintBanner, paintDisputes, paintLatest] = [head, banner, disputes, latest].map(painter);
+  const [moves, history, guide] = [movesPanel(session), historyBar(session), guidePanel(session)];
+  const [felt, log] = [boardView(session, moves.onPiece), logPanel(session, history.node)];
+  const play = h("div.play", banner, disputes, latest, felt.node, moves.node);
+  const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, log.node)));
+  node.addEventListener("moved", () => latest.checkVisibility() && banner.scrollIntoView({ block: "nearest" }));
 
   function update() {
-    const { play, seat, seats } = session;
-    if (!play) return;
-    const { conflict, past } = play;
-    const shown = past ?? conflict;
-    paintHead([conflict.finished, seat], () => title(session, conflict, draft));
-    paintBanner([status(session, conflict), past?.version], () =>
-      past ? pastBanner(session, past) : turnBanner(session, conflict, moves.node),
+    const { play, seat } = session;
+    if (play?.conflict.id !== id) return;
+    const { board, conflict, past, entries } = play;
+    const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
+    paintHead([conflict.title, conflict.finished, seat], () => title(session, conflict, draft));
+    paintBanner([status(session, conflict), board.prompt, past?.entry], () =>
+      past ? pastBanner(session, past) : turnBanner(session, board, moves.focus),
     );
     paintDisputes([conflict.disputes, seat], () => disputeCards(session, play));
-    paintFelt([shown.view, shown.cast, shown.waiting_for, seats], () => board(session, shown));
-    for (const part of [moves, history, log]) part.update(play);
+    paintLatest(last ?? null, () => last && lines(last.events));
+    felt.update(past?.board ?? board, past ? [] : board.moves);
+    for (const part of [moves, history, guide, log]) part.update(play);
+    node.classList.toggle("bare", !board.areas.length);
   }
   return { node, update };
 }
 
-/** @param {Session} session @param {Api.Conflict} conflict @param {(follows: string) => unknown} draft */
+/** @param {Session} session @param {Api.ConflictHeader} conflict @param {(follows: string) => unknown} draft */
 function title(session, conflict, draft) {
   const tools = session.isGm && [
     conflict.finished && button("What follows…", () => draft(conflict.id)),
-    button("Who plays whom", (near) => recast(session, near)),
-    button("Undo", (near) => undo(session, near)),
+    conflict.cast.length > 0 && button("Who plays whom", (near) => recast(session, near)),
+    conflict.cast.length > 0 && button("Undo", (near) => undoLastPlay(session, near)),
   ];
-  const heading = h(
-    "div.grow",
-    h("p.eyebrow", session.game(conflict.ruleset)?.name),
-    h("h1", { tabindex: -1 }, conflict.title),
-  );
-  return [heading, h("div.buttons", tools)];
+  const name = h("h1", { tabindex: -1 }, h("bdi", conflict.title));
+  return [h("div.grow", name, h("p.eyebrow", session.game(conflict.ruleset)?.name)), h("div.buttons", tools)];
 }
 
-/** @param {Session} session @param {Api.Conflict} conflict @param {HTMLElement} moves */
-function turnBanner(session, conflict, moves) {
-  const { kind, headline, detail } = status(session, conflict);
-  const jump = kind === "yours" && button("To your moves", () => moves.scrollIntoView(), { class: "quiet jump" });
-  return h("p.banner", { class: kind }, h("strong", headline), " ", h("span", detail), jump);
+/** @param {Session} session @param {Api.Board} board @param {() => void} toMoves */
+function turnBanner(session, { conflict, prompt }, toMoves) {
+  const { kind, headline } = status(session, conflict);
+  const jump = kind === "yours" && button("To your moves", toMoves, { class: "quiet jump" });
+  return h("p.banner", { class: kind }, kind !== "waiting" && h("strong", headline), " ", h("span.grow", prompt), jump);
 }
 
-/** @param {Session} session @param {Api.Conflict} past */
-function pastBanner(session, { version }) {
+/** @param {Session} session @param {NonNullable<Play["past"]>} past */
+function pastBanner(session, { entry }) {
   return h(
     "div.banner.past",
-    h("strong.grow", `As it stood after entry ${version}`),
+    h("strong.grow", `As it stood after entry ${entry.version}`),
     h("span", step(session, "‹", "One entry earlier", -1), step(session, "›", "One entry later", 1)),
-    session.isGm && button("Return the game to here", (near) => undo(session, near, { to: version })),
+    session.isGm && button("Return the game to here", (near) => returnTo(session, near, entry.version)),
     button("Back to now", () => session.lookAt(null), { class: "primary" }),
+    quoted(entry),
   );
 }
 

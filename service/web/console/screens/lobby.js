@@ -8,20 +8,12 @@ import { die } from "../ui/pieces.js";
 import { day } from "../ui/words.js";
 import { seatsPanel } from "./seats.js";
 
-const SEAT_CHECK_SECONDS = 5;
-
 /** @param {Session} session @param {(follows: null) => unknown} draft */
 export function lobby(session, draft) {
   const [list, start, seats] = [h("div"), h("div"), seatsPanel(session)];
   const [paintList, paintStart] = [painter(list), painter(start)];
   const conflicts = h("section.panel", h("header", h("h2", "Conflicts"), start), list);
   const node = h("div.lobby", h("h1", { tabindex: -1 }, session.table.name), h("div.columns", conflicts, seats.node));
-
-  // Seats are not in the log, so nothing else tells of someone arriving.
-  const timer = setInterval(() => {
-    if (!node.isConnected) clearInterval(timer);
-    else if (!document.hidden) session.refresh();
-  }, SEAT_CHECK_SECONDS * 1000);
 
   function update() {
     paintStart(session.isGm, () => session.isGm && button("New conflict", () => draft(null), { class: "primary" }));
@@ -58,7 +50,7 @@ function conflictList(session) {
   ];
 }
 
-/** @param {Session} session @param {Api.Conflict} conflict */
+/** @param {Session} session @param {Api.ConflictHeader} conflict */
 function row(session, conflict) {
   const { kind, headline } = status(session, conflict);
   const about = h(

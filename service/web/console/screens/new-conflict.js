@@ -2,7 +2,6 @@
 
 /** @import {Session} from "../api/session.js" */
 /** @import {Suggest} from "../ui/table.js" */
-import { dieOf } from "../boards/index.js";
 import { Draft } from "../forms/draft.js";
 import { editor } from "../forms/fields.js";
 import { blank, readSchemas } from "../forms/schema.js";
@@ -40,10 +39,10 @@ export async function newConflict(session, options) {
 }
 
 /** @param {Api.RulesetInfo} game @param {() => unknown} choose */
-function gameTile({ id, name, credit }, choose) {
+function gameTile({ die: sides, name, credit }, choose) {
   const [game, subject] = name.split(": ");
   const words = h("span.grow", h("strong", game), subject && h("span.subject", subject), h("span.hint", credit));
-  return button([die(dieOf(id), dieOf(id), "hit"), words], choose, { class: "game" });
+  return button([die(sides, sides, "hit"), words], choose, { class: "game" });
 }
 
 /** @param {Session} session @param {Api.RulesetInfo} game @param {Draft} draft @param {Options} options */

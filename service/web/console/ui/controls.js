@@ -128,16 +128,17 @@ export function dialog(near, title, content) {
   element.append(h("section", h("h2", title), content(close), dismiss));
   (root instanceof Document ? root.body : root).appendChild(element);
   element.showModal();
+  return element;
 }
 
 /**
- * A dialog with one form, which closes when its work is done.
+ * A dialog with one form, which closes when its work is done, unless that gives false.
  * @param {Element} near @param {string} title @param {Child} body @param {HTMLButtonElement} confirm
- * @param {() => unknown} work
+ * @param {(close: () => void) => unknown} work
  */
 export function ask(near, title, body, confirm, work) {
   dialog(near, title, (close) => {
     const cancel = h("button", { type: "button", onclick: close }, "Cancel");
-    return form(() => Promise.resolve(work()).then(close), body, h("div.actions", confirm, cancel));
+    return form(async () => (await work(close)) === false || close(), body, h("div.actions", confirm, cancel));
   });
 }

@@ -49,7 +49,7 @@ function nodes(children) {
 }
 
 /**
- * Redraws a region. Elements with a `data-key` keep the focus, and stay unfolded.
+ * Redraws a region. Elements with a `data-key` keep the focus and the caret, and stay unfolded.
  * @param {Element} region @param {Child[]} children
  */
 export function fill(region, ...children) {
@@ -62,6 +62,8 @@ export function fill(region, ...children) {
   for (const each of keyed("details")) if (unfolded.includes(each.dataset.key)) each.setAttribute("open", "");
   const heir = focused?.isConnected ? focused : focused && keyed("").find((e) => e.dataset.key === focused.dataset.key);
   heir?.focus({ preventScroll: true });
+  if (heir instanceof HTMLInputElement && heir.type === "text" && focused instanceof HTMLInputElement)
+    heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
 /**

@@ -25,9 +25,14 @@ export function die(sides, face = "", kind = "") {
   );
 }
 
-/** Faces that reach `target` stand out. @param {number} sides @param {readonly number[]} faces */
-export function dice(sides, faces, target = Infinity) {
-  const row = faces.map((face) => die(sides, face, face >= target ? "hit" : ""));
+/**
+ * Against a target, the faces that count stand out. Without one, those that do not count fade.
+ * @param {{sides: number, faces: readonly number[], counted?: readonly number[] | null, target?: number | null}} roll
+ */
+export function dice({ sides, faces, counted, target }) {
+  const kind = (/** @type {number} */ at) =>
+    target != null ? (counted?.includes(at) ? "hit" : "") : counted && !counted.includes(at) ? "dropped" : "";
+  const row = faces.map((face, at) => die(sides, face, kind(at)));
   return h("span.dice", { role: "img", "aria-label": `d${sides}: ${faces.join(", ")}` }, row);
 }
 

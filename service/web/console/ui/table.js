@@ -15,6 +15,7 @@ import { frame } from "../screens/frame.js";
 import { signInForm, whyRefused } from "../screens/sign-in.js";
 import { ignoreDoubleClicks } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { offerHelp } from "./help.js";
 
 const RETRY_SECONDS = 5;
 
@@ -48,6 +49,7 @@ export class MootTable extends HTMLElement {
     styles.onload = styles.onerror = () => (this.#body.hidden = false);
     root.append(styles, this.#body);
     ignoreDoubleClicks(root);
+    offerHelp(root);
   }
 
   /** The conflict on screen, or null for the table's list. Left unset, it starts at the newest unfinished one. */
@@ -111,19 +113,21 @@ export class MootTable extends HTMLElement {
     const catchUp = () => signal.aborted || session.catchUp();
     session.failed = (error) =>
       error instanceof Problem ? setTimeout(catchUp, RETRY_SECONDS * 1000) : reportError(error);
-    const follower = new Follower(session.client, session.table, {
+    /** @type {import("../api/follower.js").Listener} */
+    const listener = {
       entry: (entry) => {
-        if (entry.seat === session.seat.id) session.client.unanswered.clear();
         screen.hear(entry);
-        entry.conflict === session.conflictId ? session.refresh() : catchUp();
+        session.hear(entry);
         this.#emit("moot-entry", entry);
       },
+      seats: () => session.refresh(),
       connection: (live) => {
         screen.connected(live);
         if (live) catchUp();
       },
       ended: () => this.restart(),
-    });
+    };
+    const follower = new Follower(session.client, session.table, listener, { with: "board" });
     signal.addEventListener("abort", () => follower.stop());
     addEventListener("focus", catchUp, { signal });
     session.changed = () => {

@@ -11,7 +11,7 @@ function asciiDigit(digit) {
 }
 
 /** With ASCII's signs and digits, and nothing invisible. @param {string} text */
-const plain = (text) =>
+export const plain = (text) =>
   text
     .replace(/\p{Cf}/gu, "")
     .replace(/[\p{Pd}−ー➖]/gu, "-")

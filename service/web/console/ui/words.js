@@ -41,9 +41,3 @@ export function moment(time) {
 
 /** Within a sentence, a right-to-left name would pull the numbers beside it out of order. @param {string} name */
 export const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name);
-
-/** A roll's line without its faces, and for a pool the number that a die must reach. @param {Api.Rolled} roll */
-export function readRoll({ text, faces }) {
-  const target = Number(text.match(/success(?:es)? against (\d+)\.$/)?.[1] ?? Infinity);
-  return { text: text.replace(` (${faces.join(" ")}):`, ":"), target };
-}
