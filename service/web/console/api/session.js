@@ -237,7 +237,8 @@ export class Session {
 
   /** @param {string} id */
   async #readGuide(id) {
-    if (!this.#guides.has(id)) this.#guides.set(id, await this.client.call("GET /v1/rulesets/{ruleset}", { ruleset: id }));
+    if (!this.#guides.has(id))
+      this.#guides.set(id, await this.client.call("GET /v1/rulesets/{ruleset}", { ruleset: id }));
   }
 }
 

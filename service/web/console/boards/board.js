@@ -8,15 +8,17 @@ import { drawPart, shelfOf } from "./parts.js";
 
 /** With more characters than this, each is drawn small until it is opened. */
 const MOST_IN_FULL = 6;
+/** Areas that stand side by side are as wide as they need to be for so many compact rows, or full-sized columns. */
+const [CROWD_DEPTH, MOST_COLUMNS] = [3, 3];
 const SIDE_BY_SIDE = ["column", "zone", "close"];
 /** @type {Shelf[]} */
 const SHELVES = ["words", "figures", "tags", "holdings", "stats"];
 
 /**
  * A click on a piece opens it, to show its details and its moves.
- * @param {Session} session @param {(move: Api.Move, piece: string) => HTMLElement} moveButton
+ * @param {Session} session @param {(moves: Api.Move[], piece: string) => HTMLElement[]} listMoves
  */
-export function boardView(session, moveButton) {
+export function boardView(session, listMoves) {
   const node = h("div.board", { role: "group", "aria-label": "Board" });
   const paint = painter(node);
   /** @type {string | null} */
@@ -44,7 +46,7 @@ export function boardView(session, moveButton) {
         size: open ? "open" : crowded && isCharacter(piece) ? "compact" : "full",
         awaited: conflict.waiting_for.includes(piece.id),
         player: member && playerOf(session, member),
-        buttons: own.map((move) => moveButton(move, piece.id)),
+        buttons: own.length ? () => listMoves(own, piece.id) : null,
         toggle,
       });
     }
@@ -56,7 +58,7 @@ export function boardView(session, moveButton) {
       rowsOf(areas).map((row) =>
         h(
           "div.areas",
-          row.map((area) => drawArea(area, explain, place)),
+          row.map((area) => drawArea(area, crowded, explain, place)),
         ),
       ),
     );
@@ -82,20 +84,21 @@ function rowsOf(areas) {
   return rows;
 }
 
-/** @param {Api.Area} area @param {Explain} explain @param {(piece: Api.Piece) => HTMLElement} place */
-function drawArea({ label, pieces, term, style }, explain, place) {
-  const props = { role: "group", "aria-label": label, "data-style": style, "--pieces": pieces.length };
+/** @param {Api.Area} area @param {boolean} crowded @param {Explain} explain @param {(piece: Api.Piece) => HTMLElement} place */
+function drawArea({ label, pieces, term, style }, crowded, explain, place) {
+  const columns = crowded ? Math.ceil(pieces.length / CROWD_DEPTH) : Math.min(pieces.length, MOST_COLUMNS);
+  const props = { role: "group", "aria-label": label, "data-style": style, "--columns": Math.max(columns, 1) };
   return h("div.area", props, explain(term, h("p.caption", label)), h("div.spread", pieces.map(place)));
 }
 
 /**
  * @param {Api.Piece} piece @param {Explain} explain
- * @param {{size: "compact" | "full" | "open", awaited: boolean, player?: string, buttons: HTMLElement[], toggle: () => void}} how
+ * @param {{size: "compact" | "full" | "open", awaited: boolean, player?: string, buttons: (() => HTMLElement[]) | null, toggle: () => void}} how
  */
 function drawPiece({ id, label, kind, parts, out, term, style }, explain, { size, awaited, player, buttons, toggle }) {
   const atAGlance = parts.filter((part) => !part.detail && !["words", "stats"].includes(shelfOf(part)));
   const shown = { compact: atAGlance, full: parts.filter((part) => !part.detail), open: parts }[size];
-  const opens = size !== "full" || shown.length < parts.length || buttons.length > 0;
+  const opens = size !== "full" || shown.length < parts.length || Boolean(buttons);
   /** A compact piece is one target: a tap opens it. @type {Explain} */
   const explainPart = size === "compact" ? (_, element) => element : explain;
   const shelves = Map.groupBy(shown, (part) =>
@@ -107,12 +110,12 @@ function drawPiece({ id, label, kind, parts, out, term, style }, explain, { size
   const head = h(
     "header",
     explainPart(term, name),
-    awaited && h("span.tag.yours", "To act"),
+    awaited && h(size === "compact" ? "span.unseen" : "span.tag.yours", "To act"),
     player && h("bdi.player", player),
     opens && h("button.opener", { type: "button", "data-repeats": true, ...props }),
   );
   /** @param {any} event */
-  const onclick = ({ target }) => opens && !target.closest("[data-help], .move") && toggle();
+  const onclick = ({ target }) => opens && !target.closest("[data-help], .choices") && toggle();
   return h(
     `div.piece.${kind}.${size}`,
     { class: out ? "out" : awaited && "awaited", role: "group", "aria-label": label, "data-style": style, onclick },
@@ -121,6 +124,6 @@ function drawPiece({ id, label, kind, parts, out, term, style }, explain, { size
       const held = shelves.get(shelf)?.map((part) => drawPart(part, explainPart));
       return held && h("div", { class: shelf }, held);
     }),
-    size === "open" && buttons.length > 0 && h("div.buttons", buttons),
+    size === "open" && buttons && h("div.choices", buttons()),
   );
 }

@@ -66,8 +66,7 @@ function paramField(param, value, set) {
   const props = { "data-key": path, "data-field": `values.${path}`, "aria-description": param.help };
   const box = control({ type, required, min, max, options, blank }, value, choose, props);
   const slides = type === "int" && !param.advanced && Number(max) - Number(min) <= LONGEST_SLIDER;
-  const slider =
-    slides && h("input", { type: "range", min, max, value: value ?? min, "aria-label": `${label} slider` });
+  const slider = slides && h("input", { type: "range", min, max, value: value ?? 0, "aria-label": `${label} slider` });
   if (slider) slider.oninput = () => Object.assign(box, { value: slider.value }).dispatchEvent(new Event("input"));
   explain(value);
   return h("div.param", { class: type }, field(label, box), slider, hint);

@@ -1,9 +1,12 @@
 // How a seat's moves are laid out: by who makes them, and then under the game's own headings.
 
+import { fold } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /** With moves for more characters than this, one character's are shown at a time. */
 const MOST_ACTORS = 2;
+/** A longer group is folded, unless it comes first. */
+const MOST_IN_SIGHT = 7;
 
 /** @typedef {(move: Api.Move, text?: string) => HTMLElement} Draw */
 
@@ -20,7 +23,11 @@ export function playList(moves, { cast, waiting_for }, draw, picked, pick) {
 
   /** @param {Api.CastMember} actor @param {HTMLElement | false} heading */
   function own(actor, heading) {
-    const rows = groups(byActor.get(actor) ?? [], (move) => draw(move, move.short), heading ? "" : actor.name);
+    const rows = groups(
+      byActor.get(actor) ?? [],
+      (move) => draw(move, textFor(move, actor.id)),
+      heading ? "" : actor.name,
+    );
     return h("div.choices", { role: "group", "aria-label": `Moves of ${actor.name}` }, heading, rows);
   }
   /** @param {Api.CastMember} actor */
@@ -56,16 +63,27 @@ export function toolList(moves, areas, draw) {
   return [hint, ...groups(loose, (move) => draw(move), "")];
 }
 
+/** The moves on one piece, with the GM's adjustments first. @param {Api.Move[]} moves @param {string} piece @param {Draw} draw */
+export function pieceList(moves, piece, draw) {
+  const sorted = moves.toSorted((a, b) => Number(a.kind === "play") - Number(b.kind === "play"));
+  return groups(sorted, (move) => draw(move, textFor(move, piece)), "");
+}
+
+/** A short label will do where it is listed under the only one whom it names. @param {Api.Move} move @param {string} under */
+function textFor({ label, short, actor, pieces, piece_param }, under) {
+  const named = [actor ?? [], piece_param ? [] : pieces].flat();
+  return (named.every((id) => id === under) && short) || label;
+}
+
 /** @param {Api.Move[]} moves @param {Draw} draw @param {string} otherwise The heading of those that have none. */
 function groups(moves, draw, otherwise) {
-  return [...Map.groupBy(moves, (move) => move.group || otherwise)].map(([heading, own]) =>
-    h(
-      "div.group",
-      heading && h("bdi.heading", heading),
-      h(
-        "div.buttons",
-        own.map((move) => draw(move)),
-      ),
-    ),
-  );
+  return [...Map.groupBy(moves, (move) => move.group || otherwise)].map(([heading, own], at) => {
+    const buttons = h(
+      "div.buttons",
+      own.map((move) => draw(move)),
+    );
+    if (heading && at > 0 && own.length > MOST_IN_SIGHT)
+      return fold(`${heading} (${own.length} moves)`, heading, buttons);
+    return h("div.group", heading && h("bdi.heading", heading), buttons);
+  });
 }

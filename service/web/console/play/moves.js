@@ -9,7 +9,7 @@ import { fill, h, painter } from "../ui/dom.js";
 import { explained } from "../ui/help.js";
 import { capital } from "../ui/words.js";
 import { moveForm } from "./move-form.js";
-import { playList, toolList } from "./move-list.js";
+import { pieceList, playList, toolList } from "./move-list.js";
 import { ownDiceField, sendCommand } from "./own-dice.js";
 import { status } from "./status.js";
 
@@ -176,8 +176,8 @@ export function movesPanel(session) {
   }
 
   raise(false);
-  /** @param {Api.Move} move @param {string} piece */
-  const onPiece = (move, piece) => moveButton(move, move.short, piece);
+  /** @param {Api.Move[]} moves @param {string} piece */
+  const onPiece = (moves, piece) => pieceList(moves, piece, (move, text) => moveButton(move, text, piece));
   return { node, update, onPiece, focus: () => (raise(true), heading.focus()) };
 }
 
