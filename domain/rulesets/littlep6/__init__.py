@@ -1,20 +1,22 @@
 """LittleP6: social combat."""
 
-from domain.messages import Command, Event, declared_in
-from domain.ruleset import Chapter, Ruleset
-from domain.rulesets.littlep6.evolve import evolve
+from domain.ruleset import Ruleset
+from domain.rulesets.littlep6 import (
+    bluffing,
+    cast,
+    declaring,
+    ending,
+    gm,
+    improv,
+    maneuvers,
+    peeking,
+    play,
+    points,
+    tests,
+)
 from domain.rulesets.littlep6.example import EXAMPLE, TITLE
-from domain.rulesets.littlep6.moves import moves
-from domain.rulesets.littlep6.odds import trials
-from domain.rulesets.littlep6.pieces import LittleP6Outcome
-from domain.rulesets.littlep6.rules import CARRY_ON, RULES
 from domain.rulesets.littlep6.setup import LittleP6Sheet
-from domain.rulesets.littlep6.state import Debate, standing
-from domain.rulesets.littlep6.view import audience, view
-
-EVENTS = declared_in(__name__, Event)
-for kind in EVENTS:
-    kind.apply = lambda self, state: evolve(state, self)  # type: ignore[method-assign]
+from domain.rulesets.littlep6.state import Debate, LittleP6Outcome, standing, view
 
 RULESET = Ruleset[Debate](
     name="LittleP6: social combat",
@@ -26,10 +28,11 @@ RULESET = Ruleset[Debate](
     outcome_type=LittleP6Outcome,
     blank=Debate(),
     chapters=[
-        Chapter(rules=RULES, events=EVENTS, moves=moves, odds=dict.fromkeys(declared_in(__name__, Command), trials))
+        each.CHAPTER
+        for each in (play, cast, declaring, peeking, points, tests, maneuvers, bluffing, improv, ending, gm)
     ],
-    carry_on=CARRY_ON,
-    audience=audience,
+    carry_on=play.carry_on,
+    audience=play.audience,
     view=view,
     standing=standing,
 )

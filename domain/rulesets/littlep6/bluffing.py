@@ -3,22 +3,147 @@
 A bluff and an honest pass write the same events, but for the contents of one that only the Lier sees.
 """
 
-from domain.messages import aloud
+from collections.abc import Iterator
+from typing import Final, Literal
+
+from msgspec.structs import replace
+
+from domain.cast import changed
+from domain.forms import passes
+from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import checks, edges
-from domain.rulesets.littlep6 import commands as c
-from domain.rulesets.littlep6 import events as e
-from domain.rulesets.littlep6.pieces import Debater, Edge, Question, Roll, Test, Verdict
-from domain.rulesets.littlep6.state import MAX_CHECKS, Debate, alone
-from domain.rulesets.littlep6.tables import Action, Source, Trait
-from domain.rulesets.littlep6.testing import margin, throw
+from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.rulesets.littlep6.points import give
+from domain.rulesets.littlep6.state import (
+    MAX_CHECKS,
+    Debate,
+    Debater,
+    Edge,
+    Question,
+    Roll,
+    Test,
+    Verdict,
+    alone,
+    answered,
+    check_closed,
+    spend,
+)
+from domain.rulesets.littlep6.tables import BLUFF_MARGIN, Action, Source, Trait
+from domain.rulesets.littlep6.tests import (
+    Asked,
+    begin_check,
+    margin,
+    reading_check,
+    roll_check,
+    settled_check,
+    trial_of,
+)
 
-BLUFF = Verdict(passed=True, margin=1, bluff=True)
+BLUFF: Final = Verdict(passed=True, margin=BLUFF_MARGIN, bluff=True)
 
 
-def roll_own(turn: Turn[Debate], command: c.RollOwn) -> None:
-    throw(turn, *turn.state.asked(command.actor, "roll"))
+class Announce(Act, tag="littlep6.announce"):
+    """Lier: tell the table how your test went. With `bluff`, say that a failed test passed."""
+
+    bluff: bool = False
+
+
+class Respond(Act, tag="littlep6.respond"):
+    """Answer an announced pass: call it a bluff, try an Insight Check, or let it pass."""
+
+    response: Literal["call", "insight", "let_pass"]
+
+
+class Confided(Event, tag="littlep6.confided"):
+    """A Lier alone learned how their roll went, or settled what it would count for."""
+
+    test: int
+    participant: str
+    verdict: Verdict
+
+    def apply(self, state: Debate) -> Debate:
+        state = changed(state, self.participant, bluffed=True) if self.verdict.bluff else state
+        return answered(state, [self.test], self.participant, verdict=self.verdict)
+
+
+class PassAnnounced(Event, tag="littlep6.pass_announced"):
+    """A Lier said that their test passed, truly or not."""
+
+    test: int
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return answered(state, [self.test], self.participant, claimed=True)
+
+
+class FailureAnnounced(Event, tag="littlep6.failure_announced"):
+    """A Lier said that their test failed. A roll that serves in other tests too shows no `total`."""
+
+    test: int
+    participant: str
+    total: int | None
+
+    def apply(self, state: Debate) -> Debate:
+        return answered(state, [self.test], self.participant, hidden=self.total is None, conceded=True, verdict=None)
+
+
+class LetPass(Event, tag="littlep6.let_pass"):
+    """A character did not challenge an announcement."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return _responded(state, self.participant)
+
+
+class InsightChecked(Event, tag="littlep6.insight_checked"):
+    """A character tried to see through an announcement. An announced pass has no `total`."""
+
+    participant: str
+    edges: tuple[Edge, ...]
+    total: int | None
+    difficulty: int
+    success: bool
+
+    def apply(self, state: Debate) -> Debate:
+        return _responded(check_closed(state), self.participant)
+
+
+class WronglyCalled(Event, tag="littlep6.wrongly_called"):
+    """A character called an honest pass a bluff, and has a DIS until the combat ends."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return changed(state, self.participant, wrong_calls=state.debater(self.participant).wrong_calls + 1)
+
+
+class ClaimStood(Event, tag="littlep6.claim_stood"):
+    """An announced pass counts."""
+
+    test: int
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, question=None)
+
+
+class Exposed(Event, tag="littlep6.exposed"):
+    """A bluff came to light. The character rolls in the open from now on."""
+
+    test: int
+    participant: str
+    total: int
+
+    def apply(self, state: Debate) -> Debate:
+        liar = self.participant
+        from_now = [nth for nth, each in enumerate(state.tests) if nth >= self.test or each.awaits(liar)]
+        return answered(spend(state, liar, Trait.LIAR), from_now, liar, hidden=False, claimed=False, verdict=None)
+
+
+def _responded(state: Debate, who: str) -> Debate:
+    assert state.question
+    return replace(state, question=replace(state.question, responded=(*state.question.responded, who)))
 
 
 def confide(turn: Turn[Debate], index: int, roll: Roll) -> None:
@@ -28,10 +153,10 @@ def confide(turn: Turn[Debate], index: int, roll: Roll) -> None:
     verdict = Verdict(won_by is not None, won_by or 0 if maneuver else 0)
     name = turn.state.debater(roll.participant).name
     text = f"Only {name} knows: the test {'passed' if verdict.passed else 'failed'}."
-    turn.emit(e.Confided(index, roll.participant, verdict, text=text, audience=alone(roll.participant)))
+    turn.emit(Confided(index, roll.participant, verdict, text=text, audience=alone(roll.participant)))
 
 
-def announce(turn: Turn[Debate], command: c.Announce) -> None:
+def announce(turn: Turn[Debate], command: Announce) -> None:
     index, roll = turn.state.asked(command.actor, "announce")
     liar = turn.state.debater(command.actor)
     assert roll.verdict and roll.total is not None
@@ -44,7 +169,7 @@ def announce(turn: Turn[Debate], command: c.Announce) -> None:
     else:
         total = None if _keeps_total(turn.state, index, roll) else roll.total
         text = f"{liar.name} announces a failure{'' if total is None else f', with {total}'}."
-        turn.emit(e.FailureAnnounced(index, liar.id, total, **aloud(text)))
+        turn.emit(FailureAnnounced(index, liar.id, total, **aloud(text)))
 
 
 def _keeps_total(state: Debate, index: int, roll: Roll) -> bool:
@@ -57,21 +182,21 @@ def _keeps_total(state: Debate, index: int, roll: Roll) -> bool:
 
 def _claim(turn: Turn[Debate], index: int, liar: Debater, verdict: Verdict) -> None:
     text = f"{liar.name} {'is bluffing' if verdict.bluff else 'tells the truth'}."
-    turn.emit(e.Confided(index, liar.id, verdict, text=text, audience=alone(liar.id)))
-    turn.emit(e.PassAnnounced(index, liar.id, **aloud(f"{liar.name} announces a pass.")))
+    turn.emit(Confided(index, liar.id, verdict, text=text, audience=alone(liar.id)))
+    turn.emit(PassAnnounced(index, liar.id, **aloud(f"{liar.name} announces a pass.")))
     text = "Anyone may call it a bluff, try an Insight Check, or let it pass."
-    turn.emit(e.Asked(Question("respond", index, liar.id), **aloud(text)))
+    turn.emit(Asked(Question("respond", index, liar.id), **aloud(text)))
 
 
-def respond(turn: Turn[Debate], command: c.Respond) -> None:
+def respond(turn: Turn[Debate], command: Respond) -> None:
     doubter, liar = doubting(turn.state, command.actor)
     if command.response == "call":
         _call(turn, doubter, liar)
     elif command.response == "insight":
-        checks.begin(turn, insight_test(turn.state, command.actor), f"An Insight Check on {liar.name}")
-        checks.roll(turn)
+        begin_check(turn, insight_test(turn.state, command.actor), f"An Insight Check on {liar.name}")
+        roll_check(turn)
     else:
-        turn.emit(e.LetPass(doubter.id, **aloud(f"{doubter.name} lets it pass.")))
+        turn.emit(LetPass(doubter.id, **aloud(f"{doubter.name} lets it pass.")))
 
 
 def doubting(state: Debate, actor: str) -> tuple[Debater, Debater]:
@@ -88,7 +213,7 @@ def doubting(state: Debate, actor: str) -> tuple[Debater, Debater]:
 def _call(turn: Turn[Debate], doubter: Debater, liar: Debater) -> None:
     if not _expose(turn, liar, f"{doubter.name} calls the bluff"):
         text = f"{doubter.name} calls a bluff, wrongly, and has +1 DIS until the combat ends."
-        turn.emit(e.WronglyCalled(doubter.id, **aloud(text)))
+        turn.emit(WronglyCalled(doubter.id, **aloud(text)))
         let_stand(turn, "was telling the truth")
 
 
@@ -97,13 +222,13 @@ def insight_test(state: Debate, actor: str) -> Test:
     doubter, liar = doubting(state, actor)
     if len(state.checks) >= MAX_CHECKS:
         raise Refused("too_many_checks", f"{MAX_CHECKS} checks are in doubt already: call this one, or let it pass.")
-    return checks.reading(state, doubter, liar, "insight", Trait.INSIGHTFUL)
+    return reading_check(state, doubter, liar, "insight", Trait.INSIGHTFUL)
 
 
 def settle_insight(turn: Turn[Debate]) -> None:
-    doubter, stakes, result = checks.settled(turn.state)
+    doubter, stakes, result = settled_check(turn.state)
     text = f"{doubter.name}'s Insight Check {'succeeds' if result.success else 'fails'}."
-    turn.emit(e.InsightChecked(doubter.id, *result, **aloud(text)))
+    turn.emit(InsightChecked(doubter.id, *result, **aloud(text)))
     liar = turn.state.debater(stakes.target)
     if result.success and not _expose(turn, liar, f"{doubter.name} sees through the bluff"):
         let_stand(turn, "was telling the truth")
@@ -115,9 +240,9 @@ def _expose(turn: Turn[Debate], liar: Debater, how: str) -> bool:
     assert roll.verdict and roll.total is not None
     if roll.verdict.bluff:
         text = f"{how}: {liar.name} had {roll.total}, and can have no ADV on their next turn."
-        turn.emit(e.Exposed(index, liar.id, roll.total, **aloud(text)))
+        turn.emit(Exposed(index, liar.id, roll.total, **aloud(text)))
         had_turn = liar.now.declared or not liar.in_debate
-        edges.give(turn, liar, Edge(Source.EXPOSED, -1, "for an exposed bluff"), later=had_turn)
+        give(turn, liar, Edge(Source.EXPOSED, -1, "for an exposed bluff"), later=had_turn)
     return roll.verdict.bluff
 
 
@@ -125,4 +250,29 @@ def let_stand(turn: Turn[Debate], why: str) -> None:
     question = turn.state.question
     assert question
     text = f"{turn.state.debater(question.participant).name} {why}."
-    turn.emit(e.ClaimStood(question.test, question.participant, **aloud(text)))
+    turn.emit(ClaimStood(question.test, question.participant, **aloud(text)))
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if passes(doubting, state, me.id):
+        yield Move("Let it pass", Respond(me.id, "let_pass"))
+        yield Move("Call the bluff", Respond(me.id, "call"))
+        if passes(insight_test, state, me.id):
+            yield Move("Try an Insight Check", Respond(me.id, "insight"))
+    if roll := state.asks(me, "announce"):
+        passed = roll.verdict and roll.verdict.passed
+        yield Move(f"Announce the {'pass' if passed else 'failure'}", Announce(me.id))
+        if not (passed or me.bluffed):
+            yield Move("Bluff: announce a pass", Announce(me.id, bluff=True))
+
+
+def insight_odds(view: Debate, command: Respond) -> Iterator[Trial[Debate]]:
+    if command.response == "insight":
+        yield trial_of(view, insight_test(view, command.actor), {"success": command.actor})
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={Announce: announce, Respond: respond},
+    events=[Confided, PassAnnounced, FailureAnnounced, LetPass, InsightChecked, WronglyCalled, ClaimStood, Exposed],
+    odds={Respond: insight_odds},
+)

@@ -2,21 +2,122 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Annotated, Any, Final
 
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from domain.cast import admit
-from domain.messages import aloud
+from domain.cast import admit, as_sheet, changed, find, fresh_id
+from domain.forms import flag, override, someone
+from domain.messages import MAX_CAST, Act, Command, Event, aloud
 from domain.refusals import Refused, require_distinct, require_words
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import commands as c
-from domain.rulesets.littlep6 import events as e
-from domain.rulesets.littlep6.pieces import Debater, Side, Status
-from domain.rulesets.littlep6.setup import LittleP6Setup, LittleP6Sheet
-from domain.rulesets.littlep6.state import COMBAT, Debate
+from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.littlep6.setup import MAX_DP, MAX_LEVEL, LittleP6Setup, LittleP6Sheet, Options
+from domain.rulesets.littlep6.state import (
+    COMBAT,
+    Debate,
+    Debater,
+    Side,
+    Status,
+    ThisRound,
+    goal_audience,
+    side_changed,
+    taken_out,
+)
 from domain.rulesets.littlep6.tables import BASE_DP, Action, Trait
-from domain.rulesets.littlep6.view import goal_audience
-from domain.text import because, listed
+from domain.text import Id, Terms, because, listed
+
+_SHEET: Final = (
+    Param("participant.name", "Name", "text"),
+    Param.number("participant.mental", "Mental AL", 1, MAX_LEVEL),
+    flag("participant.moral_code", "Has a moral code"),
+    *(Param(f"participant.beliefs.{nth}", f"Belief {nth + 1}", "text") for nth in range(3)),
+    *(flag(f"with_traits.{trait}", trait.label) for trait in Trait),
+)
+
+
+class SetGoal(Act, tag="littlep6.set_goal"):
+    """Write down your side's goal, before the first reveal."""
+
+    goal: Terms
+
+
+class ResetGoal(Command, tag="littlep6.reset_goal"):
+    """The GM rewrites a side's goal."""
+
+    side: Id
+    goal: Terms
+
+
+class Join(Command, tag="littlep6.join"):
+    """The GM brings a character in, or back. `with_traits` adds to the sheet's traits, for forms with tick boxes."""
+
+    participant: LittleP6Sheet
+    with_traits: Annotated[dict[Trait, bool], Meta(max_length=len(Trait))] = {}
+
+
+class Leave(Command, tag="littlep6.leave"):
+    """The GM takes a character out of the scene."""
+
+    participant: Id
+
+
+class Started(Event, tag="littlep6.started"):
+    """Social combat was declared. The goals follow in events of their own."""
+
+    sides: tuple[Side, ...]
+    participants: tuple[Debater, ...]
+    initiative: tuple[str, ...]
+    options: Options
+
+    def apply(self, state: Debate) -> Debate:
+        return Debate(self.sides, self.participants, self.initiative, self.options)
+
+
+class GoalSet(Event, tag="littlep6.goal_set"):
+    """A side's goal was written down, or shown to those who may now see it."""
+
+    side: str
+    goal: str
+
+    def apply(self, state: Debate) -> Debate:
+        return side_changed(state, self.side, goal=self.goal)
+
+
+class Joined(Event, tag="littlep6.joined"):
+    """A character came into the scene, and if on a side took the last place in the initiative order."""
+
+    participant: LittleP6Sheet
+
+    def apply(self, state: Debate) -> Debate:
+        """One who comes back has a new sheet, and still bears the marks of this debate."""
+        sheet = self.participant
+        fields: dict[str, Any] = asdict(sheet) | {"status": "arguing" if sheet.side else "watching"}
+        state = replace(state, initiative=(*state.initiative, sheet.id)) if sheet.side else state
+        if find(state.participants, sheet.id):
+            return changed(state, sheet.id, **fields)
+        return replace(state, participants=(*state.participants, Debater(**fields)))
+
+
+class Left(Event, tag="littlep6.left"):
+    """A character went out of the scene."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        now = ThisRound(improvised=state.debater(self.participant).now.improvised)
+        return taken_out(state, self.participant, status="absent", now=now)
+
+
+class DispositionSet(Event, tag="littlep6.disposition_set"):
+    """A side's Disposition changed by Stubborn, by a withdrawal, or by the GM's word."""
+
+    side: str
+    base: int
+    dp: int
+
+    def apply(self, state: Debate) -> Debate:
+        return side_changed(state, self.side, base=self.base, dp=self.dp)
 
 
 def start(turn: Turn[Debate], setup: LittleP6Setup) -> None:
@@ -27,7 +128,7 @@ def start(turn: Turn[Debate], setup: LittleP6Setup) -> None:
     sides = tuple(replace(s, base=(dp := BASE_DP + _stubborn(scene, s.id)), dp=dp) for s in scene.sides)
     versus = " against ".join(f"{side.name} ({side.dp} DP)" for side in sides)
     text = f"Social combat begins: {versus}. {leads[0].name} speaks first."
-    turn.emit(e.Started(sides, cast, order, setup.options, **aloud(text)))
+    turn.emit(Started(sides, cast, order, setup.options, **aloud(text)))
     for side in setup.sides:
         tell_goal(turn, side.id, side.goal)
 
@@ -73,10 +174,10 @@ def tell_goal(turn: Turn[Debate], side: str, goal: str | None = None) -> None:
     goal = (turn.state.side(side).goal or "" if goal is None else goal).strip()
     name = turn.state.side(side).name
     text = f"The goal of {name}{because(goal)}" if goal else f"No goal is written down for {name}."
-    turn.emit(e.GoalSet(side, goal, text=text, audience=goal_audience(turn.state, side)))
+    turn.emit(GoalSet(side, goal, text=text, audience=goal_audience(turn.state, side)))
 
 
-def set_goal(turn: Turn[Debate], command: c.SetGoal) -> None:
+def set_goal(turn: Turn[Debate], command: SetGoal) -> None:
     debater = turn.state.debater(command.actor)
     if (turn.state.round, turn.state.phase) != (1, "declaring"):
         raise Refused("goal_fixed", "After the first reveal, only the GM can reset a goal.")
@@ -85,12 +186,12 @@ def set_goal(turn: Turn[Debate], command: c.SetGoal) -> None:
     tell_goal(turn, debater.side, require_words(command.goal, "the goal"))
 
 
-def reset_goal(turn: Turn[Debate], command: c.ResetGoal) -> None:
+def reset_goal(turn: Turn[Debate], command: ResetGoal) -> None:
     turn.state.require("reset a goal", *COMBAT, "compromise")
     tell_goal(turn, command.side, require_words(command.goal, "the goal"))
 
 
-def join(turn: Turn[Debate], command: c.Join) -> None:
+def join(turn: Turn[Debate], command: Join) -> None:
     state = turn.state
     state.require("join", *COMBAT, "compromise")
     sheet = _tidy(state, command.participant, (trait for trait, ticked in command.with_traits.items() if ticked))
@@ -99,16 +200,16 @@ def join(turn: Turn[Debate], command: c.Join) -> None:
         raise Refused("withdrawn", f"{known.name} has withdrawn, and may not re-enter the debate.")
     text = f"{sheet.name} {f'joins {state.side(sheet.side).name}' if sheet.side else 'looks on'}."
     with counting_stubborn(turn):
-        turn.emit(e.Joined(sheet, **aloud(text)))
+        turn.emit(Joined(sheet, **aloud(text)))
     if sheet.side:
         tell_goal(turn, sheet.side)
 
 
-def leave(turn: Turn[Debate], command: c.Leave) -> None:
+def leave(turn: Turn[Debate], command: Leave) -> None:
     turn.state.require("leave", *COMBAT, "compromise")
     debater = turn.state.present(command.participant)
     with counting_stubborn(turn):
-        turn.emit(e.Left(debater.id, **aloud(f"{debater.name} leaves the scene.")))
+        turn.emit(Left(debater.id, **aloud(f"{debater.name} leaves the scene.")))
 
 
 @contextmanager
@@ -118,7 +219,7 @@ def counting_stubborn(turn: Turn[Debate]) -> Iterator[None]:
     yield
     for side in () if before.outcome else turn.state.sides:
         if change := _stubborn(turn.state, side.id) - _stubborn(before, side.id):
-            base = min(max(side.base + change, 1), c.MAX_DP)
+            base = min(max(side.base + change, 1), MAX_DP)
             set_disposition(turn, side, base, min(side.dp + max(change, 0), base), "Stubborn")
 
 
@@ -128,8 +229,53 @@ def _stubborn(state: Debate, side: str) -> int:
 
 def set_disposition(turn: Turn[Debate], side: Side, base: int, dp: int, cause: str, reason: str = "") -> None:
     text = f"{cause} leaves {dispositions([replace(side, base=base, dp=dp)])}{because(reason)}"
-    turn.emit(e.DispositionSet(side.id, base, dp, **aloud(text)))
+    turn.emit(DispositionSet(side.id, base, dp, **aloud(text)))
 
 
 def dispositions(sides: Iterable[Side]) -> str:
     return listed(f"{side.name} at {side.dp} of {side.base} DP" for side in sides)
+
+
+def require_trait(debater: Debater, trait: Trait) -> None:
+    if trait not in debater.traits:
+        raise Refused("no_such_trait", f"{debater.name} does not have the trait {trait.label}.")
+    if trait in debater.disarmed:
+        raise Refused("trait_disarmed", f"{debater.name} has been disarmed of {trait.label}.")
+    if trait in debater.spent:
+        raise Refused("trait_spent", f"{debater.name} has already used {trait.label} in this combat.")
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if state.phase == "declaring" and me.in_debate and state.round == 1:
+        goal = SetGoal(me.id, state.side(me.side).goal or "As told to the GM")
+        yield Move("Write down the goal", goal, (Param("goal", "Goal", "text"),))
+
+
+def goal_move(side: Side) -> Move:
+    goal = ResetGoal(side.id, side.goal or "As told to the GM")
+    return override(f"Reset the goal of {side.name}", goal, Param("goal", "Goal", "text"))
+
+
+def gm_moves(state: Debate) -> Iterator[Move]:
+    if present := state.all_present:
+        yield override("Take someone out", Leave(present[-1].id), someone("participant", "Who", present))
+    yield from _joins(state)
+
+
+def _joins(state: Debate) -> Iterator[Move]:
+    side, first = someone("participant.side", "Side", state.sides), state.sides[0].id
+    for each in state.participants:
+        if not each.takes_part:
+            sheet = as_sheet(LittleP6Sheet, each)
+            yield override(f"Bring {each.name} into the debate", Join(replace(sheet, side=each.side or first)), side)
+    if len(state.participants) < MAX_CAST:
+        id = fresh_id(state.participants, "newcomer")
+        sheet = LittleP6Sheet(id=id, name="A newcomer", mental=2, beliefs=("", "", ""))
+        yield override("Bring in a speaker", Join(replace(sheet, side=first)), side, *_SHEET)
+        yield override("Bring in a bystander", Join(sheet), *_SHEET)
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={LittleP6Setup: start, SetGoal: set_goal, ResetGoal: reset_goal, Join: join, Leave: leave},
+    events=[Started, GoalSet, Joined, Left, DispositionSet],
+)

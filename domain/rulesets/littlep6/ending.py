@@ -1,16 +1,143 @@
 """The end of a round, the end of the combat, and the compromise."""
 
+from collections.abc import Iterator
+from typing import Annotated, Final
+
+from msgspec import Meta
 from msgspec.structs import replace
 
-from domain.messages import aloud
+from domain.cast import changed
+from domain.forms import SOME_TERMS, TERMS, passes
+from domain.messages import Act, Command, Event, aloud
 from domain.refusals import Refused, require_words
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import commands as c
-from domain.rulesets.littlep6 import events as e
+from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.littlep6.cast import dispositions, set_disposition, tell_goal
-from domain.rulesets.littlep6.pieces import Debater, Grade, LittleP6Outcome, Proposal, Side
-from domain.rulesets.littlep6.state import Debate
-from domain.text import because
+from domain.rulesets.littlep6.state import (
+    WITHDRAWAL,
+    Debate,
+    Debater,
+    Grade,
+    LittleP6Outcome,
+    Proposal,
+    Side,
+    ThisRound,
+    side_changed,
+    taken_out,
+)
+from domain.rulesets.littlep6.tables import BELIEFS
+from domain.text import Terms, because
+
+
+class Offer(Act, tag="littlep6.offer"):
+    """Offer a compromise, or counter one. The winning side may make its own `major`."""
+
+    terms: Terms
+    major: bool = False
+
+
+class Accept(Act, tag="littlep6.accept"):
+    """Agree to the other side's offer. It holds once all of your side have."""
+
+
+class Impose(Command, tag="littlep6.impose"):
+    """The GM sets the terms of the compromise."""
+
+    terms: Terms
+
+
+class ChangeBelief(Act, tag="littlep6.change_belief"):
+    """While the compromise is discussed, rewrite one belief (1 to 3), or add the next."""
+
+    number: Annotated[int, Meta(ge=1, le=3)]
+    belief: Terms
+
+
+class PoolsApplied(Event, tag="littlep6.pools_applied"):
+    """Both sides healed and then took damage, which left each with its `dp`. The `wounded` sides took some."""
+
+    dp: dict[str, int]
+    wounded: tuple[str, ...]
+
+    def apply(self, state: Debate) -> Debate:
+        for side in state.sides:
+            wounded = side.wounded or side.id in self.wounded
+            state = side_changed(state, side.id, dp=self.dp[side.id], wounded=wounded, attack_pool=0, heal_pool=0)
+        for who in [each.id for each in state.participants if each.now.deeds == WITHDRAWAL]:
+            state = taken_out(state, who, status="withdrawn")
+        return state
+
+
+class RoundBegan(Event, tag="littlep6.round_began"):
+    """A new round began."""
+
+    round: int
+
+    def apply(self, state: Debate) -> Debate:
+        participants = tuple(_in_round(each, self.round) for each in state.participants)
+        return replace(state, round=self.round, phase="declaring", participants=participants)
+
+
+def _in_round(debater: Debater, round: int) -> Debater:
+    conditions = tuple(each for each in debater.conditions if each.last_round >= round)
+    last_action = debater.now.deeds[-1].action if debater.now.deeds else None
+    return replace(debater, now=ThisRound(), conditions=conditions, last_action=last_action)
+
+
+class Ended(Event, tag="littlep6.ended"):
+    """The combat is over. Unless `finished`, a compromise is left to settle."""
+
+    outcome: LittleP6Outcome
+    finished: bool
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(
+            state,
+            outcome=self.outcome,
+            phase="over" if self.finished else "compromise",
+            participants=tuple(replace(each, now=ThisRound()) for each in state.participants),
+            tests=tuple(each for each in state.tests if not each.stakes),
+            question=None,
+            offer=None,
+        )
+
+
+class Offered(Event, tag="littlep6.offered"):
+    """A compromise was offered, in place of any before it."""
+
+    participant: str
+    offer: Proposal
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, offer=self.offer)
+
+
+class Accepted(Event, tag="littlep6.accepted"):
+    """A character agreed to the other side's offer."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        assert state.offer
+        return replace(state, offer=replace(state.offer, accepted=(*state.offer.accepted, self.participant)))
+
+
+class Compromised(Event, tag="littlep6.compromised"):
+    """The terms were agreed, or imposed by the GM."""
+
+    outcome: LittleP6Outcome
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, outcome=self.outcome, phase="over", offer=None)
+
+
+class BeliefsChanged(Event, tag="littlep6.beliefs_changed"):
+    """The debate changed what a character believes."""
+
+    participant: str
+    beliefs: tuple[str, ...]
+
+    def apply(self, state: Debate) -> Debate:
+        return changed(state, self.participant, beliefs=self.beliefs, changed_belief=True)
 
 
 def end_round(turn: Turn[Debate]) -> None:
@@ -24,7 +151,7 @@ def end_round(turn: Turn[Debate]) -> None:
         decide(turn, by_withdrawal=True)
     else:
         round = turn.state.round + 1
-        turn.emit(e.RoundBegan(round, **aloud(f"Round {round} begins.")))
+        turn.emit(RoundBegan(round, **aloud(f"Round {round} begins.")))
 
 
 def _apply_pools(turn: Turn[Debate]) -> None:
@@ -32,7 +159,7 @@ def _apply_pools(turn: Turn[Debate]) -> None:
     sides = [replace(own, dp=max(min(own.dp + own.heal_pool, own.base) - other.attack_pool, 0)) for own, other in pairs]
     wounded = tuple(own.id for own, other in pairs if other.attack_pool)
     text = f"Round {turn.state.round} leaves {dispositions(sides)}."
-    turn.emit(e.PoolsApplied({side.id: side.dp for side in sides}, wounded, **aloud(text)))
+    turn.emit(PoolsApplied({side.id: side.dp for side in sides}, wounded, **aloud(text)))
 
 
 def decide(turn: Turn[Debate], by_withdrawal: bool = False) -> None:
@@ -53,12 +180,12 @@ def _grade(winner: Side) -> Grade:
 
 
 def end_combat(turn: Turn[Debate], outcome: LittleP6Outcome, text: str) -> None:
-    turn.emit(e.Ended(outcome, outcome.result == "called_off", **aloud(text)))
+    turn.emit(Ended(outcome, outcome.result == "called_off", **aloud(text)))
     for side in turn.state.sides:
         tell_goal(turn, side.id)
 
 
-def offer(turn: Turn[Debate], command: c.Offer) -> None:
+def offer(turn: Turn[Debate], command: Offer) -> None:
     debater, outcome = _negotiator(turn.state, command.actor), turn.state.outcome
     assert outcome and outcome.grade and debater.side
     won = debater.side == outcome.winner
@@ -72,14 +199,14 @@ def offer(turn: Turn[Debate], command: c.Offer) -> None:
         debater.side, require_words(command.terms, "the terms"), "major" if command.major else outcome.grade
     )
     text = f"{debater.name} offers a {proposal.grade} compromise{because(command.terms)}"
-    turn.emit(e.Offered(debater.id, proposal, **aloud(text)))
+    turn.emit(Offered(debater.id, proposal, **aloud(text)))
 
 
-def accept(turn: Turn[Debate], command: c.Accept) -> None:
+def accept(turn: Turn[Debate], command: Accept) -> None:
     debater = _negotiator(turn.state, command.actor)
     if not turn.state.offer or debater.id not in turn.state.awaited:
         raise Refused("no_proposal", f"No offer from the other side awaits {debater.name}'s answer.")
-    turn.emit(e.Accepted(debater.id, **aloud(f"{debater.name} accepts.")))
+    turn.emit(Accepted(debater.id, **aloud(f"{debater.name} accepts.")))
 
 
 def _negotiator(state: Debate, actor: str) -> Debater:
@@ -94,17 +221,17 @@ def close_if_agreed(turn: Turn[Debate]) -> None:
     offer, outcome = turn.state.offer, turn.state.outcome
     if outcome and offer and offer.accepted and not turn.state.awaited:
         agreed = replace(outcome, terms=offer.terms, grade=offer.grade)
-        turn.emit(e.Compromised(agreed, **aloud(f"It is agreed{because(offer.terms)}")))
+        turn.emit(Compromised(agreed, **aloud(f"It is agreed{because(offer.terms)}")))
 
 
-def impose(turn: Turn[Debate], command: c.Impose) -> None:
+def impose(turn: Turn[Debate], command: Impose) -> None:
     turn.state.require("set the terms", "compromise")
     assert turn.state.outcome
     imposed = replace(turn.state.outcome, terms=require_words(command.terms, "the terms"))
-    turn.emit(e.Compromised(imposed, **aloud(f"The GM sets the terms{because(command.terms)}")))
+    turn.emit(Compromised(imposed, **aloud(f"The GM sets the terms{because(command.terms)}")))
 
 
-def change_belief(turn: Turn[Debate], command: c.ChangeBelief) -> None:
+def change_belief(turn: Turn[Debate], command: ChangeBelief) -> None:
     debater, belief = _negotiator(turn.state, command.actor), require_words(command.belief, "the belief")
     if debater.changed_belief:
         raise Refused("belief_changed", f"{debater.name} has already changed a belief after this debate.")
@@ -112,4 +239,34 @@ def change_belief(turn: Turn[Debate], command: c.ChangeBelief) -> None:
         raise Refused("no_such_belief", f"{debater.name}'s next belief would be number {len(debater.beliefs) + 1}.")
     beliefs = (*debater.beliefs[: command.number - 1], belief, *debater.beliefs[command.number :])
     text = f"{debater.name} now believes{because(belief)}"
-    turn.emit(e.BeliefsChanged(debater.id, beliefs, **aloud(text)))
+    turn.emit(BeliefsChanged(debater.id, beliefs, **aloud(text)))
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if passes(_negotiator, state, me.id):
+        yield from _negotiating(state, me)
+
+
+def _negotiating(state: Debate, me: Debater) -> Iterator[Move]:
+    won = state.outcome is not None and state.outcome.winner == me.side
+    if state.offer and me.id in state.awaited:
+        yield Move("Accept the offer", Accept(me.id))
+    if state.offer or not won:
+        yield Move("Make another offer" if state.offer else "Make an offer", Offer(me.id, SOME_TERMS), (TERMS,))
+    if won:
+        yield Move("Offer a major compromise", Offer(me.id, SOME_TERMS, major=True), (TERMS,))
+    if not me.changed_belief:
+        beliefs = dict(enumerate([*me.beliefs, "Add a belief"][: len(BELIEFS)], 1))
+        params = Param.choice("number", "Which", beliefs), Param("belief", "New belief", "text")
+        yield Move("Change a belief", ChangeBelief(me.id, 1, (*me.beliefs, "A new belief")[0]), params)
+
+
+def gm_moves(state: Debate) -> Iterator[Move]:
+    if state.phase == "compromise":
+        yield Move("Set the terms", Impose(SOME_TERMS), (TERMS,), "override" if state.awaited else "play")
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={Offer: offer, Accept: accept, Impose: impose, ChangeBelief: change_belief},
+    events=[PoolsApplied, RoundBegan, Ended, Offered, Accepted, Compromised, BeliefsChanged],
+)

@@ -1,77 +1,155 @@
 """Improv actions and spells: one a round for anyone in the scene, tested as the GM says."""
 
-from domain.messages import aloud
+from collections.abc import Iterator
+from typing import Annotated, Final
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from domain.forms import REASON, flag, passes, someone
+from domain.messages import Act, Command, Event, aloud
 from domain.refusals import Refused, require_words
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import checks, edges
-from domain.rulesets.littlep6 import commands as c
-from domain.rulesets.littlep6 import events as e
-from domain.rulesets.littlep6.bluffing import BLUFF
-from domain.rulesets.littlep6.pieces import Debater, Edge, Improv, Stakes, Test
-from domain.rulesets.littlep6.state import Debate
-from domain.rulesets.littlep6.tables import Source
-from domain.text import because
+from domain.ruleset import Chapter, Move, Param, Trial, Turn
+from domain.rulesets.littlep6.points import ROUNDS, edge_param, give
+from domain.rulesets.littlep6.setup import MAX_LEVEL, Level, Modifier, Rounds
+from domain.rulesets.littlep6.state import Debate, Debater, Edge, Improv, Stakes, Test, Watch, check_closed, this_round
+from domain.rulesets.littlep6.tables import BLUFF_MARGIN, Source
+from domain.rulesets.littlep6.tests import CheckResult, begin_check, new_check, roll_check, settled_check, trial_of
+from domain.text import Id, Terms, Words, because
 
 
-def improvise(turn: Turn[Debate], command: c.Improvise) -> None:
+class Improvise(Act, tag="littlep6.improvise"):
+    """Describe a small action or a spell, for the GM to rule on."""
+
+    deed: Terms
+    spell: bool = False
+
+
+class RuleImprov(Command, tag="littlep6.rule_improv"):
+    """The GM tests an improv action: `level` dice must reach `difficulty`, to give `target` an `effect`."""
+
+    participant: Id
+    level: Level
+    difficulty: Annotated[int, Meta(ge=0, le=30)]
+    target: Id
+    effect: Modifier
+    rounds: Rounds = 1
+    modifier: Modifier = 0
+    watch: Watch | None = None
+
+
+class DisallowImprov(Command, tag="littlep6.disallow_improv"):
+    """The GM turns an improv action down. The character may try another."""
+
+    participant: Id
+    reason: Words = ""
+
+
+class Improvised(Event, tag="littlep6.improvised"):
+    """A character described an improv action."""
+
+    participant: str
+    improv: Improv
+
+    def apply(self, state: Debate) -> Debate:
+        return this_round(state, self.participant, improv=self.improv)
+
+
+class ImprovTested(Event, tag="littlep6.improv_tested"):
+    """An improv action succeeded or failed. An announced pass has no `total`."""
+
+    participant: str
+    edges: tuple[Edge, ...]
+    total: int | None
+    difficulty: int
+    success: bool
+
+    def apply(self, state: Debate) -> Debate:
+        return this_round(check_closed(state), self.participant, improv=None, improvised=True)
+
+
+class AwarenessTested(Event, tag="littlep6.awareness_tested"):
+    """A watcher noticed the improv action of `target`, or did not. An announced pass has no `total`."""
+
+    participant: str
+    target: str
+    edges: tuple[Edge, ...]
+    total: int | None
+    difficulty: int
+    success: bool
+
+    def apply(self, state: Debate) -> Debate:
+        return check_closed(state)
+
+
+class ImprovDisallowed(Event, tag="littlep6.improv_disallowed"):
+    """The GM turned an improv action down."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return this_round(state, self.participant, improv=None)
+
+
+def improvise(turn: Turn[Debate], command: Improvise) -> None:
     turn.state.require("improvise", "declaring", "judging")
     actor = turn.state.present(command.actor)
     if actor.now.improvised or actor.now.improv:
         raise Refused("already_improvised", f"{actor.name} has had their one improv action or spell this round.")
     improv = Improv(require_words(command.deed, "the action"), command.spell)
     text = f"{actor.name} {'casts a spell' if command.spell else 'improvises'}{because(command.deed)}"
-    turn.emit(e.Improvised(actor.id, improv, **aloud(text)))
+    turn.emit(Improvised(actor.id, improv, **aloud(text)))
 
 
-def rule_improv(turn: Turn[Debate], command: c.RuleImprov) -> None:
+def rule_improv(turn: Turn[Debate], command: RuleImprov) -> None:
     """The GM's command rolls as far as the first Lier, who rolls by a command of their own."""
-    checks.begin(turn, improv_test(turn.state, command), "An improv action")
+    begin_check(turn, improv_test(turn.state, command), "An improv action")
     for settle in (settle_improv, settle_awareness):
         if not turn.state.checks or turn.state.checks[-1].rolls[0].hidden:
             return
-        checks.roll(turn)
+        roll_check(turn)
         settle(turn)
 
 
-def improv_test(state: Debate, command: c.RuleImprov) -> Test:
+def improv_test(state: Debate, command: RuleImprov) -> Test:
     actor = _improviser(state, command.participant)
     stakes = Stakes(state.present(command.target).id, command.effect, command.rounds, command.watch)
     if command.watch and state.present(command.watch.by) == actor:
         raise Refused("bad_watch", f"It takes somebody else to notice what {actor.name} does.")
     modifier = [Edge(Source.GM, command.modifier, "from the GM")] if command.modifier else []
-    return checks.check(state, actor, "improv", command.level, command.difficulty, stakes, modifier)
+    return new_check(state, actor, "improv", command.level, command.difficulty, stakes, modifier)
 
 
 def settle_improv(turn: Turn[Debate]) -> None:
-    actor, stakes, result = checks.settled(turn.state)
+    actor, stakes, result = settled_check(turn.state)
     text = f"{actor.name}'s improv action {'succeeds' if result.success else 'fails'}."
-    turn.emit(e.ImprovTested(actor.id, *result, **aloud(text)))
+    turn.emit(ImprovTested(actor.id, *result, **aloud(text)))
     # The watcher looks on as it happens, and so before any effect.
     watching = stakes.watch and _awareness_test(turn.state, actor, stakes.watch, result)
     if result.success and stakes.effect:
         edge = Edge(Source.IMPROV, stakes.effect, f"from {actor.name}'s improv action")
-        edges.give(turn, turn.state.debater(stakes.target), edge, stakes.rounds)
+        give(turn, turn.state.debater(stakes.target), edge, stakes.rounds)
     if watching:
-        checks.begin(turn, watching, "An Awareness Test")
+        begin_check(turn, watching, "An Awareness Test")
 
 
-def _awareness_test(state: Debate, actor: Debater, watch: c.Watch, result: checks.Result) -> Test:
+def _awareness_test(state: Debate, actor: Debater, watch: Watch, result: CheckResult) -> Test:
     """Any announced pass counts as a bluff would, or the watcher's luck would tell the two apart."""
-    total = result.difficulty + BLUFF.margin if result.total is None else result.total
-    return checks.check(state, state.debater(watch.by), "awareness", watch.level, total, Stakes(actor.id))
+    total = result.difficulty + BLUFF_MARGIN if result.total is None else result.total
+    return new_check(state, state.debater(watch.by), "awareness", watch.level, total, Stakes(actor.id))
 
 
 def settle_awareness(turn: Turn[Debate]) -> None:
-    watcher, stakes, result = checks.settled(turn.state)
+    watcher, stakes, result = settled_check(turn.state)
     seen = f"what {turn.state.debater(stakes.target).name} does"
     text = f"{watcher.name} {'notices' if result.success else 'does not notice'} {seen}."
-    turn.emit(e.AwarenessTested(watcher.id, stakes.target, *result, **aloud(text)))
+    turn.emit(AwarenessTested(watcher.id, stakes.target, *result, **aloud(text)))
 
 
-def disallow_improv(turn: Turn[Debate], command: c.DisallowImprov) -> None:
+def disallow_improv(turn: Turn[Debate], command: DisallowImprov) -> None:
     actor = _improviser(turn.state, command.participant)
     text = f"The GM does not allow {actor.name}'s improv action{because(command.reason)}"
-    turn.emit(e.ImprovDisallowed(actor.id, **aloud(text)))
+    turn.emit(ImprovDisallowed(actor.id, **aloud(text)))
 
 
 def _improviser(state: Debate, id: str) -> Debater:
@@ -80,3 +158,45 @@ def _improviser(state: Debate, id: str) -> Debater:
         raise Refused("no_improv", f"{actor.name} has no improv action to rule on.")
     state.require_answered()
     return actor
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if state.phase in ("declaring", "judging") and me.status != "absent" and not (me.now.improvised or me.now.improv):
+        params = Param("deed", "What you do", "text"), flag("spell", "It is a spell")
+        yield Move("Improv action or spell", Improvise(me.id, "As described at the table"), params)
+
+
+def gm_moves(state: Debate) -> Iterator[Move]:
+    for each in state.participants:
+        if passes(_improviser, state, each.id):
+            yield from _improv(each, state.all_present)
+
+
+def _improv(actor: Debater, present: list[Debater]) -> Iterator[Move]:
+    others = [each for each in present if each is not actor]
+    ruling = RuleImprov(actor.id, actor.mental, 3, actor.id, 1)
+    params = (
+        Param.number("level", "Dice", 1, MAX_LEVEL),
+        edge_param("modifier", "On this test"),
+        Param.number("difficulty", "Difficulty", 0, 30),
+        someone("target", "It affects", present),
+        edge_param("effect", "Effect"),
+        ROUNDS,
+    )
+    yield Move(f"Test {actor.name}'s improv action", ruling, params)
+    if others:
+        watched = replace(ruling, watch=Watch(others[0].id, others[0].mental))
+        watch = someone("watch.by", "Who may notice", others), Param.number("watch.level", "Their dice", 1, MAX_LEVEL)
+        yield Move(f"Test {actor.name}'s improv action, which may be noticed", watched, params + watch)
+    yield Move(f"Disallow {actor.name}'s improv action", DisallowImprov(actor.id), (REASON,))
+
+
+def improv_odds(view: Debate, command: RuleImprov) -> Iterator[Trial[Debate]]:
+    yield trial_of(view, improv_test(view, command), {"success": command.participant})
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={Improvise: improvise, RuleImprov: rule_improv, DisallowImprov: disallow_improv},
+    events=[Improvised, ImprovTested, AwarenessTested, ImprovDisallowed],
+    odds={RuleImprov: improv_odds},
+)

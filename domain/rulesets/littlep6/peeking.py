@@ -1,61 +1,135 @@
 """Empathetic: the peek at an opponent's action, and the change of one's own."""
 
-from domain.messages import aloud
+from collections.abc import Iterator
+from typing import Final
+
+from domain.forms import passes, someone
+from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import checks
-from domain.rulesets.littlep6 import commands as c
-from domain.rulesets.littlep6 import events as e
-from domain.rulesets.littlep6.declaring import deeds_of, in_debate, named, opponent, require_trait, write_down
-from domain.rulesets.littlep6.pieces import WITHDRAWAL, Debater, Deed, Glimpse, Test
-from domain.rulesets.littlep6.state import Debate, alone
-from domain.rulesets.littlep6.tables import Trait
+from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.rulesets.littlep6.cast import require_trait
+from domain.rulesets.littlep6.declaring import (
+    Aim,
+    against_each,
+    deeds_of,
+    having,
+    in_debate,
+    in_words,
+    opponent,
+    plans,
+    write_down,
+)
+from domain.rulesets.littlep6.state import (
+    WITHDRAWAL,
+    Debate,
+    Debater,
+    Deed,
+    Edge,
+    Glimpse,
+    Test,
+    alone,
+    check_closed,
+    spend,
+    this_round,
+)
+from domain.rulesets.littlep6.tables import Action, Trait
+from domain.rulesets.littlep6.tests import begin_check, reading_check, roll_check, settled_check, trial_of
+from domain.text import Id
 
 
-def peek(turn: Turn[Debate], command: c.Peek) -> None:
+class Peek(Act, tag="littlep6.peek"):
+    """Empathetic: try to read the action that an opponent has declared."""
+
+    target: Id
+
+
+class Change(Act, tag="littlep6.change"):
+    """After a peek, replace your declared action in secret. With no `action`, keep it."""
+
+    action: Action | None = None
+    target: Id | None = None
+    scheme: Aim | None = None
+
+
+class Peeked(Event, tag="littlep6.peeked"):
+    """Empathetic was used. An announced pass has no `total`."""
+
+    participant: str
+    target: str
+    edges: tuple[Edge, ...]
+    total: int | None
+    difficulty: int
+    success: bool
+    may_change: bool
+
+    def apply(self, state: Debate) -> Debate:
+        state = spend(check_closed(state), self.participant, Trait.EMPATHETIC)
+        return this_round(state, self.participant, may_change=self.may_change)
+
+
+class Glimpsed(Event, tag="littlep6.glimpsed"):
+    """A peek showed an action."""
+
+    participant: str
+    glimpse: Glimpse
+
+    def apply(self, state: Debate) -> Debate:
+        return this_round(state, self.participant, glimpse=self.glimpse)
+
+
+class Reconsidered(Event, tag="littlep6.reconsidered"):
+    """A character has had their chance to change their action."""
+
+    participant: str
+
+    def apply(self, state: Debate) -> Debate:
+        return this_round(state, self.participant, may_change=False)
+
+
+def peek(turn: Turn[Debate], command: Peek) -> None:
     test = peek_test(turn.state, command)
-    checks.begin(turn, test, f"A peek at {turn.state.debater(command.target).name}'s action")
-    checks.roll(turn)
+    begin_check(turn, test, f"A peek at {turn.state.debater(command.target).name}'s action")
+    roll_check(turn)
 
 
-def peek_test(state: Debate, command: c.Peek) -> Test:
+def peek_test(state: Debate, command: Peek) -> Test:
     peeker = in_debate(state, command.actor, "peek")
     require_trait(peeker, Trait.EMPATHETIC)
     target = opponent(state, peeker, command.target)
     if target.now.point is None:
         raise Refused("nothing_to_read", f"{target.name} has written down no action this round.")
     state.require_answered()
-    return checks.reading(state, peeker, target, "peek", Trait.EMPATHY)
+    return reading_check(state, peeker, target, "peek", Trait.EMPATHY)
 
 
 def settle_peek(turn: Turn[Debate]) -> None:
     """The target may have left while a Lier's peek was in doubt."""
-    peeker, stakes, result = checks.settled(turn.state)
+    peeker, stakes, result = settled_check(turn.state)
     target = turn.state.debater(stakes.target)
     text = f"{peeker.name} {'reads' if result.success else 'fails to read'} {target.name}."
     may_change = result.success and peeker.now.point is not None
-    turn.emit(e.Peeked(peeker.id, target.id, *result, may_change, **aloud(text)))
+    turn.emit(Peeked(peeker.id, target.id, *result, may_change, **aloud(text)))
     if result.success and target.now.point:
         first = target.now.deeds[0]
-        text = f"{peeker.name} sees what {target.name} wrote down: {named(turn.state, first)}."
-        turn.emit(e.Glimpsed(peeker.id, Glimpse(target.id, first), text=text, audience=alone(peeker.id)))
+        text = f"{peeker.name} sees what {target.name} wrote down: {in_words(turn.state, first)}."
+        turn.emit(Glimpsed(peeker.id, Glimpse(target.id, first), text=text, audience=alone(peeker.id)))
 
 
-def change(turn: Turn[Debate], command: c.Change) -> None:
+def change(turn: Turn[Debate], command: Change) -> None:
     """Keeping an action writes the same events as changing it."""
     peeker = in_debate(turn.state, command.actor, "change an action")
-    write_down(turn, peeker, changed(turn.state, peeker, command))
-    turn.emit(e.Reconsidered(peeker.id, **aloud(f"{peeker.name} has thought again.")))
+    write_down(turn, peeker, new_deeds(turn.state, peeker, command))
+    turn.emit(Reconsidered(peeker.id, **aloud(f"{peeker.name} has thought again.")))
 
 
-def changed(state: Debate, peeker: Debater, command: c.Change) -> tuple[Deed, ...]:
+def new_deeds(state: Debate, peeker: Debater, command: Change) -> tuple[Deed, ...]:
     if not peeker.now.may_change:
         raise Refused("cannot_change", f"{peeker.name} can change a declared action only after a successful peek.")
     if not command.action:
         if command.target or command.scheme:
             raise Refused("action_needed", "To change a target or a scheme, give the action as well.")
         return peeker.now.deeds
-    deeds = deeds_of(state, peeker, c.Aim(command.action, command.target), command.scheme)
+    deeds = deeds_of(state, peeker, Aim(command.action, command.target), command.scheme)
     for target in (state.debater(deed.target or "") for deed in deeds if deed not in peeker.now.deeds):
         if target not in within_reach(state, peeker):
             raise Refused("target_gone", f"{target.name} withdrew after {peeker.name} spoke, and is out of reach.")
@@ -66,3 +140,28 @@ def within_reach(state: Debate, peeker: Debater) -> list[Debater]:
     """Those who come before a Withdraw may not change their action to meet it."""
     later = state.initiative[state.initiative.index(peeker.id) :]
     return [each for each in state.opponents(peeker) if not (each.id in later and each.now.deeds == WITHDRAWAL)]
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if me.now.may_change:
+        yield Move("Keep the action", Change(me.id))
+        for label, first, scheme, params in plans(me, within_reach(state, me)):
+            yield Move(f"Change the action{label}", Change(me.id, first.action, first.target, scheme), params)
+    if readable := [each for each in state.opponents(me) if passes(peek_test, state, Peek(me.id, each.id))]:
+        yield Move("Peek (Empathetic)", Peek(me.id, readable[0].id), (someone("target", "At", readable),))
+
+
+def peek_odds(view: Debate, command: Peek) -> Iterator[Trial[Debate]]:
+    yield trial_of(view, peek_test(view, command), {"success": command.actor})
+
+
+def change_odds(view: Debate, command: Change) -> Iterator[Trial[Debate]]:
+    peeker = view.debater(command.actor)
+    return against_each(view, having(peeker, new_deeds(view, peeker, command)))
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={Peek: peek, Change: change},
+    events=[Peeked, Glimpsed, Reconsidered],
+    odds={Peek: peek_odds, Change: change_odds},
+)

@@ -9,6 +9,12 @@ from domain.rulesets.littlep6.tables import Action, Kind, Trait
 from domain.text import Id, Name, Words
 
 MAX_LEVEL: Final = 10
+MAX_EDGE: Final = 5
+MAX_ROUNDS: Final = 20
+MAX_DP: Final = 1000
+Modifier = Annotated[int, Meta(ge=-MAX_EDGE, le=MAX_EDGE, description="So many ADV, or below 0 so many DIS.")]
+Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
+Dp = Annotated[int, Meta(ge=0, le=MAX_DP)]
 Level = Annotated[int, Meta(ge=1, le=MAX_LEVEL)]
 Cost = Annotated[int, Meta(ge=1, le=30)]
 Row = Annotated[dict[Action, Kind], Meta(max_length=len(Action))]

@@ -1,25 +1,265 @@
-"""A debate as it stands."""
+"""A debate as it stands, and what each seat may know of it."""
 
-from typing import Final, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Final, Literal
 
-from domain.cast import find, member_of
-from domain.messages import Secret, State, View
+from msgspec import Meta
+from msgspec.structs import replace
+
+from domain.cast import changed, find, member_of
+from domain.messages import EVERYONE, Audience, Message, Outcome, Secret, State, View, Viewer
 from domain.refusals import Refused, absent, over
 from domain.ruleset import Standing
-from domain.rulesets.littlep6.pieces import Debater, LittleP6Outcome, Promise, Proposal, Question, Roll, Side, Test
-from domain.rulesets.littlep6.setup import Options
-from domain.text import listed
+from domain.rulesets.littlep6.setup import Level, LittleP6Sheet, Modifier, Options
+from domain.rulesets.littlep6.tables import Action, Kind, Source, Trait
+from domain.text import Id, Words, listed
 
 MAX_PROMISES: Final = 100
 MAX_CHECKS: Final = 4
 Phase = Literal["declaring", "judging", "testing", "compromise", "over"]
+
 COMBAT: Final[tuple[Phase, ...]] = ("declaring", "judging", "testing")
+Status = Literal["undecided", "arguing", "withdrawn", "watching", "absent"]
+Grade = Literal["minor", "fair", "major"]
+Topic = Literal["roll", "reroll", "announce", "respond", "choose_effects"]
+Purpose = Literal["action", "scheme", "opposing", "last_test", "peek", "insight", "improv", "awareness"]
 _NOW: Final = {
     "declaring": "the actions have not been revealed",
     "judging": "the actions are revealed, and their tests come next",
     "testing": "the round's tests are being settled",
     "compromise": "the combat has ended, and only the compromise is left",
 }
+
+
+class Point(Message):
+    """What a character says in public, with the appeals, beliefs, evidence and promise that they claim for it."""
+
+    text: Words = ""
+    logic: bool = False
+    ethics: bool = False
+    fear: bool = False
+    flattery: bool = False
+    emotion: bool = False
+    first_belief: bool = False
+    second_belief: bool = False
+    third_belief: bool = False
+    evidence: bool = False
+    promise: Words = ""
+
+
+class Ruling(Message):
+    """The GM's word on a point. `strike` removes what a source would give."""
+
+    participant: Id
+    roleplay: bool = False
+    fits_action: bool = False
+    repeated: bool = False
+    environment: Modifier = 0
+    other: Modifier = 0
+    strike: Annotated[dict[Source, bool], Meta(max_length=len(Source))] = {}
+
+
+class Watch(Message):
+    """Somebody who may notice an improv action, and the dice of their Awareness Test."""
+
+    by: Id
+    level: Level
+
+
+class Edge(Message):
+    """One source of ADV (a `value` above 0) or of DIS (below 0)."""
+
+    source: Source
+    value: int
+    why: str
+
+
+class Condition(Message):
+    """An ADV or a DIS that holds from one round to another."""
+
+    edge: Edge
+    first_round: int
+    last_round: int
+
+
+class Deed(Message):
+    """A declared action. Only a Withdraw has no target."""
+
+    action: Action
+    target: str | None
+
+
+WITHDRAWAL: Final = (Deed(Action.WITHDRAW, None),)
+
+
+class Glimpse(Message):
+    """The action that a peek showed."""
+
+    participant: str
+    deed: Deed
+
+
+class Improv(Message):
+    """An improv action that awaits the GM."""
+
+    deed: str
+    spell: bool
+
+
+class ThisRound(Message):
+    """A character's part in a round. Until `revealed`, only their own seat sees `deeds`; a second is a scheme."""
+
+    declared: bool = False
+    point: Point | None = None
+    deeds: tuple[Deed, ...] = ()
+    revealed: bool = False
+    ruling: Ruling | None = None
+    glimpse: Glimpse | None = None
+    may_change: bool = False
+    improvised: bool = False
+    improv: Improv | None = None
+
+
+class Debater(LittleP6Sheet, kw_only=True):
+    """A character in the scene. `bluffed` is null for all but their own seat."""
+
+    status: Status
+    in_fight: bool = False
+    now: ThisRound = ThisRound()
+    last_action: Action | None = None
+    conditions: tuple[Condition, ...] = ()
+    wrong_calls: int = 0
+    spent: tuple[Trait, ...] = ()
+    disarmed: tuple[Trait, ...] = ()
+    bluffed: bool | None = False
+    changed_belief: bool = False
+
+    @property
+    def in_debate(self) -> bool:
+        return self.status in ("undecided", "arguing")
+
+    @property
+    def takes_part(self) -> bool:
+        return self.in_debate or self.status == "withdrawn"
+
+    def has(self, trait: Trait | None) -> bool:
+        return trait in self.traits and trait not in self.disarmed
+
+    def can_use(self, trait: Trait) -> bool:
+        return self.has(trait) and trait not in self.spent
+
+
+class Side(Message):
+    """A side's Disposition and this round's pools. `goal` is null for those who may not see it."""
+
+    id: str
+    name: str
+    base: int
+    dp: int
+    goal: str | None = ""
+    attack_pool: int = 0
+    heal_pool: int = 0
+    wounded: bool = False
+
+
+class Verdict(Message):
+    """How a roll went, and for a Maneuver the margin that it has to spend."""
+
+    passed: bool
+    margin: int = 0
+    bluff: bool = False
+
+
+class Roll(Message):
+    """One character's part in a test. With no `deed` it opposes or is a check, and with `dp` 0 it adds to no pool.
+
+    While it is `hidden`, `total` and `verdict` are null for all but their own seat. `claimed` is an announced pass,
+    and `conceded` an announced failure.
+    """
+
+    participant: str
+    side: str
+    purpose: Purpose
+    deed: Deed | None
+    level: int
+    edges: tuple[Edge, ...]
+    dp: int
+    hidden: bool
+    total: int | None = None
+    kept: bool = False
+    claimed: bool = False
+    verdict: Verdict | None = None
+    success: bool | None = None
+    effects_chosen: bool = False
+    conceded: bool = False
+
+
+class Question(Message):
+    """The reaction that the round waits for: `topic` names the command, about a participant's roll in a test."""
+
+    topic: Topic
+    test: int
+    participant: str
+    responded: tuple[str, ...] = ()
+
+
+class Stakes(Message):
+    """What hangs on a check of `target`. An Insight Check `interrupts` the responses to an announcement."""
+
+    target: str
+    effect: int = 0
+    rounds: int = 1
+    watch: Watch | None = None
+    interrupts: Question | None = None
+
+
+class Test(Message):
+    """An Against Test has two rolls. Any other has one, which must reach `difficulty`.
+
+    One with `stakes` is a check outside the action table, which is listed only until it is settled.
+    """
+
+    kind: Kind
+    rolls: tuple[Roll, ...]
+    difficulty: int | None = None
+    stakes: Stakes | None = None
+
+    def roll_of(self, participant: str) -> Roll:
+        return next(roll for roll in self.rolls if roll.participant == participant)
+
+    def awaits(self, participant: str) -> bool:
+        return any(roll.participant == participant and roll.total is None for roll in self.rolls)
+
+    def rival_of(self, roll: Roll) -> Roll | None:
+        return next((each for each in self.rolls if each.participant != roll.participant), None)
+
+
+class Promise(Message):
+    """A promise made in a point. It binds only if the compromise takes it up."""
+
+    participant: str
+    promise: str
+
+
+class Proposal(Message):
+    """A side's offer, and those of the other side who have accepted it."""
+
+    side: str
+    terms: str
+    grade: Grade
+    accepted: tuple[str, ...] = ()
+
+
+class LittleP6Outcome(Outcome, tag="littlep6"):
+    """`winner` and `loser` are sides. A win is `outright` if the loser never took a DP from the winner."""
+
+    result: Literal["won", "tied", "called_off"]
+    winner: str | None = None
+    loser: str | None = None
+    outright: bool = False
+    by_withdrawal: bool = False
+    grade: Grade | None = None
+    terms: str | None = None
 
 
 class Debate(State, View, tag="littlep6"):
@@ -85,6 +325,17 @@ class Debate(State, View, tag="littlep6"):
             raise Refused("not_asked", f"{name} is not being asked to {topic.replace('_', ' ')}.")
         return question.test, self.tests[question.test].roll_of(actor)
 
+    def asks(self, debater: Debater, topic: Topic) -> Roll | None:
+        """The roll about which this character has to answer, if they do."""
+        question = self.question
+        if question and (question.topic, question.participant) == (topic, debater.id):
+            return self.tests[question.test].roll_of(debater.id)
+        return None
+
+    @property
+    def acting(self) -> list[Debater]:
+        return [each for each in map(self.debater, self.initiative) if each.now.deeds]
+
     @property
     def deserted(self) -> bool:
         """Whether a whole side is out of the debate."""
@@ -126,12 +377,76 @@ class Debate(State, View, tag="littlep6"):
         ]
 
 
+def standing(state: Debate) -> Standing:
+    awaited, finished = state.awaited, state.phase == "over"
+    improvs = not state.question and any(each.now.improv for each in state.participants)
+    return Standing(state.participants, awaited, not finished and (improvs or not awaited), state.outcome, finished)
+
+
+# The changes that the events of several chapters make.
+
+
+def this_round(state: Debate, who: str, **changes: Any) -> Debate:
+    return changed(state, who, now=replace(state.debater(who).now, **changes))
+
+
+def spend(state: Debate, who: str, trait: Trait) -> Debate:
+    return changed(state, who, spent=(*state.debater(who).spent, trait))
+
+
+def taken_out(state: Debate, who: str, **changes: Any) -> Debate:
+    return replace(changed(state, who, **changes), initiative=tuple(each for each in state.initiative if each != who))
+
+
+def side_changed(state: Debate, id: str, **changes: Any) -> Debate:
+    return replace(state, sides=tuple(replace(each, **changes) if each.id == id else each for each in state.sides))
+
+
+def answered(state: Debate, indexes: Iterable[int], who: str, **changes: Any) -> Debate:
+    """Changes a character's rolls, which ends any question about them."""
+    tests = list(state.tests)
+    for index in indexes:
+        rolls = tuple(replace(each, **changes) if each.participant == who else each for each in tests[index].rolls)
+        tests[index] = replace(tests[index], rolls=rolls)
+    return replace(state, tests=tuple(tests), question=None)
+
+
+def check_closed(state: Debate) -> Debate:
+    """A settled check leaves the tests, and the table goes back to what it interrupted."""
+    stakes = state.tests[-1].stakes
+    assert stakes
+    return replace(state, tests=state.tests[:-1], question=stakes.interrupts)
+
+
+# Secrets.
+
+
 def alone(participant: str) -> Secret:
     """The GM plays the opposition, and so is outside a character's secrets."""
     return Secret(gm=False, participants=(participant,))
 
 
-def standing(state: Debate) -> Standing:
-    awaited, finished = state.awaited, state.phase == "over"
-    improvs = not state.question and any(each.now.improv for each in state.participants)
-    return Standing(state.participants, awaited, not finished and (improvs or not awaited), state.outcome, finished)
+def goal_audience(state: Debate, side: str | None) -> Audience:
+    return EVERYONE if state.outcome else state.confidants(side)
+
+
+def view(state: Debate, viewer: Viewer) -> Debate:
+    return replace(
+        state,
+        sides=tuple(_side(state, each, viewer) for each in state.sides),
+        participants=tuple(each if viewer.plays(each.id) else _from_outside(each) for each in state.participants),
+        tests=tuple(replace(test, rolls=tuple(_roll(each, viewer) for each in test.rolls)) for test in state.tests),
+    )
+
+
+def _side(state: Debate, side: Side, viewer: Viewer) -> Side:
+    return side if viewer.sees(goal_audience(state, side.id)) else replace(side, goal=None)
+
+
+def _from_outside(debater: Debater) -> Debater:
+    now = debater.now
+    return replace(debater, bluffed=None, now=replace(now, deeds=now.deeds if now.revealed else (), glimpse=None))
+
+
+def _roll(roll: Roll, viewer: Viewer) -> Roll:
+    return replace(roll, total=None, verdict=None) if roll.hidden and not viewer.plays(roll.participant) else roll

@@ -6,6 +6,10 @@ from typing import Final, Self
 from domain.text import Choice, plain
 
 BASE_DP: Final = 3
+POINTS: Final = (1, 2, 3, 0, 0, 1)
+"""What each face of a d6 is worth."""
+COIN: Final = (0, 1)
+BLUFF_MARGIN: Final = 1
 
 
 class Trait(Choice):

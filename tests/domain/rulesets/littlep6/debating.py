@@ -1,6 +1,6 @@
 """A debate to test with. Everyone has Mental 2, and a seat of their own."""
 
-from tests.game import Game, command_of
+from tests.game import GM, Game, command_of
 
 DICE = {0: [4, 5], 1: [1, 4], 2: [2, 5], 3: [3, 4], 4: [3, 6], 5: [3, 2], 6: [3, 3]}
 """The faces of two dice that make each total."""
@@ -70,3 +70,18 @@ def edges(events, who):
     """The ADV and DIS of each of a character's rolls."""
     rolls = [roll for event in all_of(events, "test_set") for roll in event["test"]["rolls"]]
     return [[(e["source"], e["value"]) for e in roll["edges"]] for roll in rolls if roll["participant"] == who]
+
+
+def hindered_rounds(game):
+    hindered = []
+    for _ in range(3):
+        game.declare("ann", "feint")
+        game.declare("bo", "attack")
+        game.do("reveal")
+        hindered += edges(game.send({"type": "littlep6.resolve"}), "bo")
+        game.do("adjust", side="red", dp=3)
+    return hindered
+
+
+def form(game, label, seat=GM):
+    return next(move for move in game.moves(seat) if move.label == label)

@@ -1,9 +1,19 @@
-"""Points, the GM's rulings, improv actions, and every other source of ADV and DIS."""
+"""Points, the GM's rulings, and every other source of ADV and DIS."""
 
 import pytest
 
-from tests.domain.rulesets.littlep6.debating import HEADS, TAILS, Table, all_of, dice, duel, edges, sheet
-from tests.game import only, refused
+from tests.domain.rulesets.littlep6.debating import (
+    TAILS,
+    Table,
+    all_of,
+    dice,
+    duel,
+    edges,
+    form,
+    hindered_rounds,
+    sheet,
+)
+from tests.game import refused, wire
 
 BELIEFS = ["Bread is a right", "Kings lie", "Family first"]
 
@@ -119,17 +129,6 @@ def test_a_fight_hinders_the_declarer_and_the_target():
     assert [edges(events, each) for each in ("ann", "bo", "cy")] == [[[("fight", -1)]], [[("fight", -1)]], [[]]]
 
 
-def hindered_rounds(game):
-    hindered = []
-    for _ in range(3):
-        game.declare("ann", "feint")
-        game.declare("bo", "attack")
-        game.do("reveal")
-        hindered += edges(game.send({"type": "littlep6.resolve"}), "bo")
-        game.do("adjust", side="red", dp=3)
-    return hindered
-
-
 def test_the_gm_gives_a_lasting_condition_in_place_of_the_last():
     game = duel()
     game.do("set_condition", participant="bo", effect=3, rounds=9)
@@ -137,53 +136,26 @@ def test_the_gm_gives_a_lasting_condition_in_place_of_the_last():
     assert hindered_rounds(game) == [[("gm", -1)], [("gm", -1)], []]
 
 
-PLANT = {"participant": "cy", "level": 2, "difficulty": 3, "target": "bo", "effect": -1, "rounds": 2}
-
-
-def planted(**changes):
-    game = duel([], [], sheet("cy", None), **changes)
-    game.do("improvise", "cy", deed="Slips a letter into Bo's coat")
+def revealed():
+    game = duel(["scholar", "social_warrior"])
+    game.declare("ann", "attack", logic=True)
+    game.declare("bo", "feint")
+    game.do("reveal")
     return game
 
 
-@pytest.mark.parametrize(("total", "rounds"), [(3, [[("improv", -1)], [("improv", -1)], []]), (2, [[], [], []])])
-def test_a_bystander_improvises_for_some_rounds(total, rounds):
-    game = planted()
-    assert game.standing.waiting_for_gm
-    game.do("rule_improv", faces=dice(total), **PLANT)
-    assert hindered_rounds(game) == rounds
+def test_the_gm_strikes_and_rolls_in_one_form():
+    game = revealed()
+    move = form(game, "Roll the tests")
+    assert {each.path: each.label for each in move.params}[
+        "rulings.0.strike.logic"
+    ] == "Strike Ann's +1 ADV for Scholar"
+    command = wire(move.command)
+    command["rulings"][0]["strike"] = {"logic": True, "trait": False}
+    events = game.send(command, dice(0) + TAILS)
+    assert [each["text"] for each in all_of(events, "judged")] == ["The GM strikes Ann's +1 ADV for Scholar."]
+    assert edges(events, "ann") == [[("trait", 1)]]
 
 
-@pytest.mark.parametrize(("awareness", "noticed"), [(4, True), (3, False)])
-def test_an_awareness_test_is_against_the_improvisers_roll(awareness, noticed):
-    events = planted().do("rule_improv", faces=dice(4, awareness), watch={"by": "bo", "level": 2}, **PLANT)
-    assert only(events, "littlep6.awareness_tested")["success"] == noticed
-
-
-def test_a_spell_is_the_rounds_one_improv_action_and_not_its_action():
-    game = duel()
-    game.do("improvise", "ann", deed="Glamour", spell=True)
-    game.do("rule_improv", faces=dice(3), **PLANT | {"participant": "ann", "target": "ann", "effect": 1})
-    with refused("already_improvised"):
-        game.do("improvise", "ann", deed="Winks")
-    assert edges(game.round("attack", "feint", dice(0) + TAILS), "ann") == [[("improv", 1)]]
-    assert all_of(game.do("improvise", "ann", deed="Winks"), "improvised")
-
-
-def test_a_fight_hinders_an_improv_action_too():
-    game = duel(options={"during_fight": True})
-    game.do("improvise", "ann", deed="Kicks a stool over")
-    events = game.do("rule_improv", faces=dice(3) + HEADS, **PLANT | {"participant": "ann"})
-    assert not only(events, "littlep6.improv_tested")["success"]
-
-
-def test_an_improv_action_is_ruled_on_before_the_tests():
-    game = planted()
-    with refused("improv_first", "Cy"):
-        game.round("attack", "feint")
-    with refused("bad_watch"):
-        game.do("rule_improv", watch={"by": "cy", "level": 2}, **PLANT)
-    game.do("disallow_improv", participant="cy")
-    with refused("no_improv"):
-        game.do("rule_improv", **PLANT)
-    assert all_of(game.do("resolve", faces=dice(0)), "round_began")
+def test_empty_tick_boxes_are_no_ruling():
+    assert not all_of(revealed().do("judge", rulings=[{"participant": "ann", "strike": {"logic": False}}]), "judged")

@@ -1,16 +1,42 @@
 """What a successful Maneuver buys."""
 
-from domain.messages import aloud
+from collections.abc import Iterator
+from itertools import product
+from typing import Final
+
+from domain.cast import changed
+from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
-from domain.ruleset import Turn
-from domain.rulesets.littlep6 import edges
-from domain.rulesets.littlep6 import events as e
+from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.littlep6.cast import counting_stubborn
-from domain.rulesets.littlep6.commands import ChooseEffects
-from domain.rulesets.littlep6.pieces import Debater, Edge, Roll
-from domain.rulesets.littlep6.state import Debate
-from domain.rulesets.littlep6.tables import Source
+from domain.rulesets.littlep6.points import give
+from domain.rulesets.littlep6.state import Debate, Debater, Edge, Roll, answered
+from domain.rulesets.littlep6.tables import Source, Trait
 from domain.text import listed
+
+
+class ChooseEffects(Act, tag="littlep6.choose_effects"):
+    """Spend the margin of a Maneuver. `disarm` names one of the target's traits."""
+
+    impede: bool = False
+    advantage: bool = False
+    disarm: Trait | None = None
+
+
+class Outmaneuvered(Event, tag="littlep6.outmaneuvered"):
+    """A Maneuver's effects were chosen."""
+
+    test: int
+    participant: str
+    target: str
+    impede: bool
+    advantage: bool
+    disarm: Trait | None
+
+    def apply(self, state: Debate) -> Debate:
+        if self.disarm:
+            state = changed(state, self.target, disarmed=(*state.debater(self.target).disarmed, self.disarm))
+        return answered(state, [self.test], self.participant, effects_chosen=True)
 
 
 def has_choice(state: Debate, roll: Roll) -> bool:
@@ -53,8 +79,23 @@ def apply_effects(turn: Turn[Debate], index: int, roll: Roll, choice: ChooseEffe
     deeds += [f"disarms {target.name} of {choice.disarm.label}"] if choice.disarm else []
     bought, text = (choice.impede, choice.advantage, choice.disarm), f"{actor.name} {listed(deeds)}."
     with counting_stubborn(turn):
-        turn.emit(e.Outmaneuvered(index, actor.id, target.id, *bought, **aloud(text)))
+        turn.emit(Outmaneuvered(index, actor.id, target.id, *bought, **aloud(text)))
     if choice.impede:
-        edges.give(turn, target, Edge(Source.IMPEDE, -1, f"from {actor.name}'s Impede"))
+        give(turn, target, Edge(Source.IMPEDE, -1, f"from {actor.name}'s Impede"))
     if choice.advantage:
-        edges.give(turn, actor, Edge(Source.MANEUVER, 1, "from a Maneuver"))
+        give(turn, actor, Edge(Source.MANEUVER, 1, "from a Maneuver"))
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if not (roll := state.asks(me, "choose_effects")):
+        return
+    target = target_of(state, roll)
+    traits = {trait: trait.label for trait in target.traits if target.has(trait)}
+    for disarm, advantage, impede in product([None, *list(traits)[:1]], (False, True), (False, True)):
+        choice = ChooseEffects(me.id, impede, advantage, disarm)
+        names = ["Impede"] * impede + ["+1 ADV"] * advantage + ["Disarm"] * bool(disarm)
+        if names and affordable(state, roll, choice):
+            yield Move(", ".join(names), choice, (Param.choice("disarm", "Trait", traits),) if disarm else ())
+
+
+CHAPTER: Final = Chapter[Debate](rules={ChooseEffects: choose_effects}, events=[Outmaneuvered])

@@ -1,4 +1,4 @@
-"""The action table, the three kinds of test, and the pools."""
+"""The action table, the three kinds of test, the pools, and the traits that bear on them."""
 
 import pytest
 
@@ -140,3 +140,62 @@ def test_a_gm_can_supply_the_real_table():
     assert game.dp == (3, 2)
     with refused("bad_action_table"):
         duel(options={"action_table": {"withdraw": {"attack": "lose"}}})
+
+
+@pytest.mark.parametrize(("evidence", "dp"), [(False, 1), (True, 0)])
+def test_tongue_lasher_deals_two_and_evidence_one_more(evidence, dp):
+    game = duel(["Tongue Lasher"])
+    game.declare("ann", "attack", evidence=evidence)
+    game.declare("bo", "feint")
+    game.resolve(dice(2))
+    assert game.dp == (3, dp)
+
+
+@pytest.mark.parametrize("spelling", ["defence_lawyer", " Defense Lawyer"])
+def test_defence_lawyer_heals_two(spelling):
+    game = duel([spelling])
+    game.do("adjust", side="red", dp=1)
+    game.round("defend", "attack", dice(3, 0))
+    assert game.dp == (3, 3)
+
+
+@pytest.mark.parametrize("action", ["attack", "defend", "feint", "maneuver"])
+@pytest.mark.parametrize(
+    ("trait", "helps"),
+    [("social_warrior", "attack"), ("defender", "defend"), ("manipulator", "feint"), ("evasion", "maneuver")],
+)
+def test_four_traits_each_give_advantage_to_one_action(trait, helps, action):
+    game = duel([trait])
+    game.declare("ann", action)
+    game.do("pass")
+    assert edges(game.resolve(dice(0) + TAILS * (action == helps)), "ann") == [[("trait", 1)] * (action == helps)]
+
+
+@pytest.mark.parametrize(
+    ("action", "theirs", "faces"), [("feint", "defend", dice(0)), ("maneuver", "attack", dice(0, 2))]
+)
+def test_trickster_rolls_a_feint_or_a_maneuver_again_once(action, theirs, faces):
+    game = duel(["trickster"])
+    game.round(action, theirs, faces)
+    assert game.awaited == ["ann"]
+    assert successes(game.do("reroll", "ann", dice(3))) == ["ann"]
+    game.round("feint", "defend", dice(0))
+    assert game.state.round == 3
+    with refused("trait_spent", "already used Trickster"):
+        game.do("reroll", "ann")
+
+
+def test_trickster_is_not_spent_by_keeping_a_roll_and_the_second_roll_stands():
+    game = duel(["trickster"])
+    game.round("feint", "defend", dice(0))
+    game.do("reroll", "ann", again=False)
+    game.round("maneuver", "attack", dice(3, 2))
+    assert successes(game.do("reroll", "ann", dice(0))) == ["bo"]
+
+
+@pytest.mark.parametrize(
+    ("action", "theirs", "faces"),
+    [("attack", "feint", dice(0)), ("feint", "defend", dice(2)), ("feint", "attack", dice(0))],
+)
+def test_trickster_is_not_asked_when_there_is_nothing_to_gain(action, theirs, faces):
+    assert all_of(duel(["trickster"]).round(action, theirs, faces), "round_began")

@@ -1,42 +1,9 @@
-"""Setup, initiative, withdrawal, results, the compromise, and the GM's overrides."""
+"""Initiative, secret actions, schemes and withdrawal."""
 
-import pytest
-
-from tests.domain.rulesets.littlep6.debating import Table, all_of, dice, duel, sheet
-from tests.game import GM, only, refused
+from tests.domain.rulesets.littlep6.debating import TAILS, all_of, debate, dice, duel, edges, form, sheet, successes
+from tests.game import GM, Game, only, refused
 
 CY, DI = sheet("cy", "red"), sheet("di", "blue")
-
-
-@pytest.mark.parametrize(
-    ("changes", "order"),
-    [
-        ({}, ("ann", "bo")),
-        ({"declarer_goes": "second"}, ("bo", "ann")),
-        ({"declarer": "di", "target": "cy"}, ("di", "cy")),
-        ({"target": "cy"}, ("bo", "cy")),
-    ],
-)
-def test_the_declarer_goes_before_or_after_the_target(changes, order):
-    assert duel([], [], CY, DI, **changes).state.initiative == order
-
-
-@pytest.mark.parametrize(
-    ("code", "cast", "changes"),
-    [
-        ("empty_side", [CY], {}),
-        ("duplicate_id", [CY, DI, CY], {}),
-        ("no_such_side", [CY, DI, sheet("ed", "green")], {}),
-        ("not_two_sides", [CY], {"sides": [{"id": "red", "name": "Red"}]}),
-        ("not_opponents", [CY, DI], {"declarer": "cy", "target": "cy"}),
-        ("not_opponents", [CY, DI, sheet("ed", None)], {"declarer": "ed"}),
-        ("not_opponents", [CY, DI, sheet("ed", None)], {"target": "ed"}),
-        ("no_such_participant", [CY, DI], {"declarer": "zed"}),
-    ],
-)
-def test_impossible_setups(code, cast, changes):
-    with refused(code):
-        Table(*cast, **changes)
 
 
 def test_late_speakers_follow_in_the_order_in_which_they_speak_up():
@@ -122,42 +89,67 @@ def test_a_withdrawal_is_public_and_final():
         game.do("join", participant=sheet("ann", "red"))
 
 
-def test_adjustments_that_make_no_sense():
-    with refused("bad_adjustment"):
-        duel().do("adjust", side="red", dp=4)
-    with refused("bad_adjustment"):
-        duel().do("adjust", side="red")
+def test_the_opposition_tests_against_a_schemers_first_action_and_the_second_has_no_advantage():
+    game = duel(["schemer", "social_warrior", "scholar"])
+    game.declare("ann", "defend", scheme=["attack"], logic=True, evidence=True)
+    game.declare("bo", "feint")
+    events = game.resolve(dice(2) + TAILS + dice(0), ann={"repeated": True})
+    assert [each["test"]["kind"] for each in all_of(events, "test_set")] == ["lose", "attribute", "attribute"]
+    assert edges(events, "ann") == [[], [("repeated", -1)]]
+    assert game.dp == (3, 2)
+    with refused("trait_spent", "already used Schemer"):
+        game.declare("ann", "attack", scheme=["attack"])
 
 
-def test_the_gm_can_swap_a_sides_only_speaker():
-    game = duel()
-    game.do("leave", participant="bo")
-    assert game.standing.waiting_for_gm
-    with refused("no_opponent"):
-        game.declare("ann", "attack")
-    game.do("join", participant=DI, with_traits={"stubborn": True, "liar": False})
-    assert (game.state.initiative, game.dp, game.member("di")["traits"]) == (("ann", "di"), (3, 4), ["stubborn"])
-    with refused("duplicate_id"):
-        game.do("join", participant=DI)
+def test_the_reveal_lists_advantage_with_the_first_action_and_not_the_scheme():
+    game = duel(["schemer", "defender"])
+    game.declare("ann", "defend", scheme=["attack"])
+    game.do("pass")
+    line = "Ann: Defend against Bo (+1 ADV for Defender), then as a scheme Attack against Bo."
+    assert only(game.do("reveal"), "littlep6.revealed")["text"] == line
 
 
-def test_a_side_that_stays_empty_has_withdrawn():
-    game = duel()
-    game.do("leave", participant="bo")
-    game.resolve()
-    assert game.outcome["by_withdrawal"]
+def test_a_scheme_may_have_another_target_and_has_rolls_of_its_own():
+    game = duel(["schemer"], [], sheet("di", "blue"))
+    game.declare("ann", "attack", "bo", scheme=["attack", "di"])
+    game.declare("bo", "defend")
+    game.declare("di", "defend")
+    events = game.resolve(dice(3, 2) + dice(3, 2) + dice(0, 0))
+    assert (successes(events), game.dp) == (["ann", "ann"], (3, 1))
 
 
-def test_a_round_goes_on_when_the_last_one_awaited_leaves():
-    game = duel(["liar"], [], sheet("ed", None))
-    game.round("attack", "feint")
-    game.do("roll", "ann", dice(3))
-    game.do("announce", "ann")
-    game.do("leave", participant="bo")
-    assert game.outcome["winner"] == "red"
+def test_a_scheme_needs_the_trait_and_counts_in_a_row_of_maneuvers():
+    with refused("no_such_trait", "Schemer"):
+        duel().declare("ann", "attack", scheme=["attack"])
+    game = duel(["schemer"])
+    with refused("maneuver_twice"):
+        game.declare("ann", "maneuver", scheme=["maneuver"])
+    with refused("bad_withdrawal"):
+        game.declare("ann", "attack", scheme=["withdraw"])
+    game.declare("ann", "attack", scheme=["maneuver"])
+    game.declare("bo", "feint")
+    game.resolve(dice(0, 0))
+    with refused("maneuver_twice"):
+        game.declare("ann", "maneuver")
 
 
-def test_the_cast_has_a_limit():
-    game = duel([], [], *[sheet(f"extra{nth}", None) for nth in range(62)])
-    with refused("cast_full"):
-        game.do("join", participant=CY)
+def test_a_disarmed_trait_is_refused():
+    game = duel([], ["schemer"])
+    game.round("maneuver", "feint", dice(5, 0))
+    game.do("choose_effects", "ann", disarm="schemer")
+    game.declare("ann", "attack")
+    with refused("trait_disarmed"):
+        game.declare("bo", "attack", scheme=["attack"])
+
+
+def test_a_gm_who_plays_six_characters_has_few_moves():
+    cast = [sheet(f"npc{nth}", ("red", "blue")[nth % 2], beliefs=[f"Belief {nth}"]) for nth in range(6)]
+    game = Game(debate(*cast, options={"declare_in_any_order": True}))
+    labels = [move.label for move in game.moves() if move.kind == "play"]
+    assert set(labels) == {
+        *(f"Npc{nth}: Make a point" for nth in range(6)),
+        "Withdraw",
+        "Sit out",
+        "Improv action or spell",
+    }
+    assert form(game, "Sit out").params[0].labels == ("Npc2", "Npc3", "Npc4", "Npc5")

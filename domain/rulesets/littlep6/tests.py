@@ -1,0 +1,431 @@
+"""Tests: the dice, the action table, who wins, and Trickster's second try."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from typing import Final, NamedTuple
+
+from msgspec.structs import replace
+
+from domain.dice import MAX_DICE, Dice, Sum
+from domain.messages import EVERYONE, Act, Audience, Command, Event, aloud
+from domain.refusals import Refused
+from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.rulesets.littlep6.cast import require_trait
+from domain.rulesets.littlep6.points import (
+    Judged,
+    Rulings,
+    for_check,
+    in_brackets,
+    new_rulings,
+    of_trait,
+    rule_on,
+    ruled,
+    ruling_moves,
+    ruling_params,
+    without_advantage,
+)
+from domain.rulesets.littlep6.state import (
+    Debate,
+    Debater,
+    Deed,
+    Edge,
+    Purpose,
+    Question,
+    Roll,
+    Ruling,
+    Stakes,
+    Test,
+    Verdict,
+    alone,
+    answered,
+    side_changed,
+    spend,
+)
+from domain.rulesets.littlep6.tables import ACTION_TABLE, COIN, DOUBLING_TRAITS, POINTS, Action, Kind, Source, Trait
+from domain.text import listed
+
+
+class Resolve(Command, tag="littlep6.resolve"):
+    """The GM makes any last rulings, and the round's tests are rolled."""
+
+    rulings: Rulings = ()
+
+
+class RollOwn(Act, tag="littlep6.roll"):
+    """Roll the test that awaits you. Nobody else sees a Lier's roll."""
+
+
+class Reroll(Act, tag="littlep6.reroll"):
+    """Trickster: roll a Feint or a Maneuver again, or with `again` false keep the roll."""
+
+    again: bool = True
+
+
+class TestsBegan(Event, tag="littlep6.tests_began"):
+    """The rulings were closed."""
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, phase="testing")
+
+
+class TestSet(Event, tag="littlep6.test_set"):
+    """A test was called for. Its rolls itemise every ADV and DIS."""
+
+    test: Test
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, tests=(*state.tests, self.test), question=None)
+
+
+class Totalled(Event, tag="littlep6.totalled"):
+    """A roll came to `total`. The last test of one who withdraws serves in several `tests`."""
+
+    tests: tuple[int, ...]
+    participant: str
+    total: int
+
+    def apply(self, state: Debate) -> Debate:
+        return answered(state, self.tests, self.participant, total=self.total)
+
+
+class Asked(Event, tag="littlep6.asked"):
+    """The round stopped for a reaction."""
+
+    question: Question
+
+    def apply(self, state: Debate) -> Debate:
+        return replace(state, question=self.question)
+
+
+class RerollChosen(Event, tag="littlep6.reroll_chosen"):
+    """A Trickster chose to roll `again`, or not."""
+
+    test: int
+    participant: str
+    again: bool
+
+    def apply(self, state: Debate) -> Debate:
+        state = spend(state, self.participant, Trait.TRICKSTER) if self.again else state
+        return answered(state, [self.test], self.participant, kept=True)
+
+
+class Tested(Event, tag="littlep6.tested"):
+    """An action succeeded or failed, and added to its side's pools. A hidden roll shows no `margin`."""
+
+    test: int
+    participant: str
+    side: str
+    action: Action
+    success: bool
+    margin: int | None
+    attack: int
+    heal: int
+
+    def apply(self, state: Debate) -> Debate:
+        side = state.side(self.side)
+        attack, heal = side.attack_pool + self.attack, side.heal_pool + self.heal
+        state = side_changed(state, side.id, attack_pool=attack, heal_pool=heal)
+        shown = {} if self.margin is None else {"verdict": Verdict(self.success, self.margin)}
+        return answered(state, [self.test], self.participant, success=self.success, **shown)
+
+
+# The tests that the action table calls for.
+
+
+def resolve(turn: Turn[Debate], command: Resolve) -> None:
+    """A Lier rolls by a command of their own, so that they can use their own dice."""
+    rule_on(turn, command.rulings)
+    turn.state.require_answered()
+    if waiting := [each.name for each in turn.state.participants if each.now.improv]:
+        raise Refused("improv_first", f"First rule on the improv action of {listed(waiting)}.")
+    turn.emit(TestsBegan(**aloud(f"The tests of round {turn.state.round} are rolled.")))
+    for index, test in enumerate(list(tests_of_round(turn.state))):
+        turn.emit(TestSet(test, **aloud(_test_line(turn.state, test))))
+        for roll in test.rolls:
+            if test.kind is not Kind.LOSE and not roll.hidden:
+                throw(turn, index, roll)
+
+
+def tests_of_round(state: Debate) -> Iterator[Test]:
+    answered = set[str]()
+    for actor in map(state.debater, state.initiative):
+        for nth, deed in enumerate(actor.now.deeds):
+            if deed.target and (nth or actor.id not in answered):
+                test = called_for(state, actor, deed, scheme=nth > 0)
+                answered |= {roll.participant for roll in test.rolls[1:] if roll.deed}
+                yield test
+
+
+def called_for(state: Debate, actor: Debater, deed: Deed, scheme: bool = False) -> Test:
+    """Two whose first actions meet each other in an Against Test share it."""
+    target = state.debater(deed.target or "")
+    theirs = target.now.deeds[0] if target.now.deeds else None
+    kind = _kind(state, deed, theirs)
+    roll = _acting(state, actor, deed, kind, scheme)
+    if theirs is None or kind is not Kind.AGAINST:
+        return Test(kind, (roll,), None if kind is Kind.LOSE else target.mental)
+    if not scheme and theirs.target == actor.id and _kind(state, theirs, deed) is Kind.AGAINST:
+        return Test(kind, (roll, _acting(state, target, theirs, kind, scheme=False)))
+    return Test(kind, (roll, _opposing(state, target, "opposing" if theirs.target else "last_test")))
+
+
+def _opposing(state: Debate, who: Debater, purpose: Purpose) -> Roll:
+    return Roll(who.id, who.side or "", purpose, None, who.mental, ruled(state, who), 0, who.can_use(Trait.LIAR))
+
+
+def _kind(state: Debate, yours: Deed, theirs: Deed | None) -> Kind:
+    if theirs is None:
+        return Kind.ATTRIBUTE
+    return (ACTION_TABLE[yours.action] | state.options.action_table.get(yours.action, {}))[theirs.action]
+
+
+def _acting(state: Debate, actor: Debater, deed: Deed, kind: Kind, scheme: bool) -> Roll:
+    counted = ruled(state, actor) if kind is not Kind.LOSE else ()
+    if scheme or kind is Kind.ATTRIBUTE_DISADVANTAGE:
+        counted = without_advantage(counted)
+    if kind is Kind.ATTRIBUTE_DISADVANTAGE:
+        counted += (Edge(Source.TEST, -1, "for the kind of test"),)
+    dp = _dp(state, actor, deed.action) + (deed.action is Action.ATTACK and not scheme and _has_evidence(actor))
+    hidden = actor.can_use(Trait.LIAR) and kind is not Kind.LOSE
+    return Roll(actor.id, actor.side or "", "scheme" if scheme else "action", deed, actor.mental, counted, dp, hidden)
+
+
+def _dp(state: Debate, actor: Debater, action: Action) -> int:
+    if action in DOUBLING_TRAITS:
+        return 2 if actor.has(DOUBLING_TRAITS[action]) else 1
+    return state.options.feint_dp if action is Action.FEINT else 0
+
+
+def _has_evidence(actor: Debater) -> bool:
+    point, ruling = actor.now.point, actor.now.ruling
+    return bool(point and point.evidence and not (ruling and ruling.strike.get(Source.EVIDENCE)))
+
+
+def _test_line(state: Debate, test: Test) -> str:
+    first, *other = (f"{named(state, roll)}{in_brackets(roll.edges)}" for roll in test.rolls)
+    if test.kind is Kind.LOSE:
+        return f"{first} loses without a roll."
+    return f"{test.kind.label} Test: {first} against {other[0] if other else test.difficulty}."
+
+
+def named(state: Debate, roll: Roll) -> str:
+    name = state.debater(roll.participant).name
+    return f"{name}'s {roll.deed.action.label}" if roll.deed else name
+
+
+# The roll, and who wins.
+
+
+class P6(Dice[int], frozen=True):
+    """Play throws the dice and the coins as two rolls. Odds take their total as one, which has far fewer readings."""
+
+    net: int
+
+    @classmethod
+    def of(cls, level: int, edges: Iterable[Edge]) -> "P6":
+        return cls(level, len(POINTS), sum(edge.value for edge in edges))
+
+    @property
+    def dice(self) -> Sum:
+        return Sum(self.count, self.sides, POINTS)
+
+    @property
+    def coins(self) -> Sum:
+        return Sum(min(abs(self.net), MAX_DICE), len(COIN), COIN)
+
+    def total(self, points: int, heads: int) -> int:
+        return points + heads if self.net > 0 else max(points - heads, 0)
+
+    def throw(self, turn: Turn[Debate], who: Debater, purpose: str, audience: Audience) -> int:
+        points = turn.roll(self.dice, who, purpose, audience)
+        return self.total(points, turn.roll(self.coins, who, f"{purpose}_coins", audience) if self.net else 0)
+
+    def chances(self) -> Mapping[int, float]:
+        totals: dict[int, float] = defaultdict(float)
+        for (points, one), (heads, other) in product(self.dice.chances().items(), self.coins.chances().items()):
+            totals[self.total(points, heads)] += one * other
+        return totals
+
+
+def roll_own(turn: Turn[Debate], command: RollOwn) -> None:
+    throw(turn, *turn.state.asked(command.actor, "roll"))
+
+
+def throw(turn: Turn[Debate], index: int, roll: Roll, purpose: str = "") -> None:
+    """One who withdraws makes one last test, which stands against every attack on them."""
+    state, who = turn.state, turn.state.debater(roll.participant)
+    audience: Audience = alone(who.id) if roll.hidden else EVERYONE
+    same = {
+        nth: each.total
+        for nth, test in enumerate(state.tests)
+        for each in test.rolls
+        if each.participant == who.id and each.purpose == roll.purpose == "last_test"
+    }
+    total = next((each for each in same.values() if each is not None), None)
+    if total is None:
+        total = P6.of(roll.level, roll.edges).throw(turn, who, purpose or roll.purpose, audience)
+    turn.emit(
+        Totalled(tuple(same) or (index,), who.id, total, text=f"{who.name}'s total is {total}.", audience=audience)
+    )
+
+
+def may_reroll(state: Debate, test: Test, roll: Roll) -> bool:
+    """A Feint that everyone saw succeed has nothing to gain."""
+    if not roll.deed or roll.kept or not state.debater(roll.participant).can_use(Trait.TRICKSTER):
+        return False
+    in_doubt = any(each.hidden for each in test.rolls) or margin(test, roll) is None
+    return roll.deed.action is Action.MANEUVER or (roll.deed.action is Action.FEINT and in_doubt)
+
+
+def reroll(turn: Turn[Debate], command: Reroll) -> None:
+    trickster = turn.state.debater(command.actor)
+    if not turn.state.question or turn.state.question.participant != trickster.id:
+        require_trait(trickster, Trait.TRICKSTER)
+    index, roll = turn.state.asked(trickster.id, "reroll")
+    text = f"{trickster.name} {'uses Trickster' if command.again else 'keeps the roll'}."
+    turn.emit(RerollChosen(index, trickster.id, command.again, **aloud(text)))
+    if command.again:
+        throw(turn, index, roll, "reroll")
+
+
+def succeeds(test: Test, roll: Roll) -> bool:
+    """An announced pass that stands is a success, and beats the roll that it met."""
+    return roll.claimed if any(each.claimed for each in test.rolls) else margin(test, roll) is not None
+
+
+def margin(test: Test, roll: Roll) -> int | None:
+    """By how much a roll truly wins, or None if it fails. A tie goes to the one with more ADV, before cancelling."""
+    rival = test.rival_of(roll)
+    to_beat = rival.total if rival else test.difficulty
+    if roll.total is None or to_beat is None or roll.total < to_beat:
+        return None
+    if rival and roll.total == to_beat and _advantage(roll) <= _advantage(rival):
+        return None
+    return roll.total - to_beat
+
+
+def _advantage(roll: Roll) -> int:
+    return sum(edge.value for edge in roll.edges if edge.value > 0)
+
+
+def score(turn: Turn[Debate], index: int, roll: Roll, action: Action) -> None:
+    test = turn.state.tests[index]
+    success = succeeds(test, roll)
+    won_by = None if any(each.hidden for each in test.rolls) else margin(test, roll)
+    dp = roll.dp * success
+    attack, heal = (0, dp) if action is Action.DEFEND else (dp, 0)
+    result = "succeeds" if success else "fails"
+    result += f" with a margin of {won_by}" if won_by is not None and action is Action.MANEUVER else ""
+    gain = f": {dp} to the {'heal' if heal else 'attack'} pool" if dp else ""
+    text = f"{named(turn.state, roll)} {result}{gain}."
+    scored = roll.participant, roll.side, action, success, won_by, attack, heal
+    turn.emit(Tested(index, *scored, **aloud(text)))
+
+
+# Checks are the tests outside the action table: a peek, an Insight Check, an improv action and an Awareness Test.
+# A check is the last of the debate's `tests` until it is settled, so that a Lier rolls and announces it like any other.
+
+
+class CheckResult(NamedTuple):
+    """What the table learns of a check. An announced pass shows no total."""
+
+    edges: tuple[Edge, ...]
+    total: int | None
+    difficulty: int
+    success: bool
+
+
+def new_check(
+    state: Debate,
+    who: Debater,
+    purpose: Purpose,
+    level: int,
+    difficulty: int,
+    stakes: Stakes,
+    more: Iterable[Edge] = (),
+) -> Test:
+    counted = for_check(state, who, more)
+    roll = Roll(who.id, who.side or "", purpose, None, level, counted, 0, who.can_use(Trait.LIAR))
+    return Test(Kind.ATTRIBUTE, (roll,), difficulty, stakes)
+
+
+def reading_check(state: Debate, reader: Debater, target: Debater, purpose: Purpose, helped_by: Trait) -> Test:
+    """A peek or an Insight Check."""
+    difficulty = target.mental + target.has(Trait.HARD_TO_READ)
+    stakes = Stakes(target.id, interrupts=state.question)
+    return new_check(state, reader, purpose, reader.mental, difficulty, stakes, of_trait(reader, helped_by))
+
+
+def begin_check(turn: Turn[Debate], test: Test, name: str) -> None:
+    (roll,) = test.rolls
+    text = f"{name}: {turn.state.debater(roll.participant).name}{in_brackets(roll.edges)} against {test.difficulty}."
+    turn.emit(TestSet(test, **aloud(text)))
+
+
+def roll_check(turn: Turn[Debate]) -> None:
+    throw(turn, len(turn.state.tests) - 1, turn.state.tests[-1].rolls[0])
+
+
+def settled_check(state: Debate) -> tuple[Debater, Stakes, CheckResult]:
+    test = state.tests[-1]
+    (roll,) = test.rolls
+    assert test.stakes and test.difficulty is not None
+    result = CheckResult(roll.edges, None if roll.hidden else roll.total, test.difficulty, succeeds(test, roll))
+    return state.debater(roll.participant), test.stakes, result
+
+
+# Moves and odds.
+
+
+def moves(state: Debate, me: Debater) -> Iterator[Move]:
+    if roll := state.asks(me, "roll"):
+        yield Move("Roll in secret" if roll.hidden else "Roll", RollOwn(me.id))
+    if state.asks(me, "reroll"):
+        yield Move("Keep the roll", Reroll(me.id, again=False))
+        yield Move("Roll again (Trickster)", Reroll(me.id))
+
+
+def gm_moves(state: Debate) -> Iterator[Move]:
+    if state.phase == "judging":
+        if not (state.question or any(each.now.improv for each in state.participants)):
+            rulings = tuple(each.now.ruling or Ruling(each.id) for each in state.acting)
+            params = (p for nth, each in enumerate(state.acting) for p in ruling_params(state, f"rulings.{nth}", each))
+            yield Move("Roll the tests", Resolve(rulings), tuple(params))
+        yield from ruling_moves(state)
+
+
+def resolve_odds(view: Debate, command: Resolve) -> Iterator[Trial[Debate]]:
+    for ruling in new_rulings(view, command.rulings):
+        view = Judged(ruling, **aloud("")).apply(view)
+    for test in tests_of_round(view):
+        yield trial_of(view, test, {f"{r.participant}/{r.purpose}": r.participant for r in test.rolls if r.deed})
+
+
+def roll_odds(view: Debate, command: RollOwn | Reroll) -> Iterator[Trial[Debate]]:
+    """A rival's hidden total is as yet unknown, and so is rolled too."""
+    if isinstance(command, RollOwn) or command.again:
+        index, roll = view.asked(command.actor, "roll" if isinstance(command, RollOwn) else "reroll")
+        rolls = tuple(replace(each, total=None) if each is roll else each for each in view.tests[index].rolls)
+        yield trial_of(view, replace(view.tests[index], rolls=rolls), {"success": roll.participant})
+
+
+def trial_of(view: Debate, test: Test, labels: dict[str, str]) -> Trial[Debate]:
+    dice = [None if test.kind is Kind.LOSE or r.total is not None else P6.of(r.level, r.edges) for r in test.rolls]
+
+    def play(turn: Turn[Debate]) -> list[str]:
+        rolls = (
+            replace(roll, total=turn.roll(each, None, roll.purpose, EVERYONE)) if each else roll
+            for roll, each in zip(test.rolls, dice, strict=True)
+        )
+        rolled = replace(test, rolls=tuple(rolls))
+        return [label for label, who in labels.items() if margin(rolled, rolled.roll_of(who)) is not None]
+
+    return Trial(view, tuple(labels), play)
+
+
+CHAPTER: Final = Chapter[Debate](
+    rules={Resolve: resolve, RollOwn: roll_own, Reroll: reroll},
+    events=[TestsBegan, TestSet, Totalled, Asked, RerollChosen, Tested],
+    odds={Resolve: resolve_odds, RollOwn: roll_odds, Reroll: roll_odds},
+)
