@@ -6,7 +6,7 @@ import httpx
 
 
 class Seat:
-    """One token. `get` and `post` give the JSON reply; `send` and `undo` print the lines of a chat log."""
+    """One token. `get`, `post` and `put` give the JSON reply; `send` and `undo` print the lines of a chat log."""
 
     def __init__(self, token, table=None, id=None):
         self.token, self.table, self.id = token, table, id
@@ -17,6 +17,9 @@ class Seat:
 
     def post(self, path, body):
         return self.http.post(path, json=body).json()
+
+    def put(self, path, body):
+        return self.http.put(path, json=body).json()
 
     def invite(self, name, role="player", **fields):
         seat = self.post(f"/v1/tables/{self.table}/seats", {"name": name, "role": role, **fields})

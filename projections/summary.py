@@ -8,14 +8,12 @@ from domain.engine.conflict import Conflict, before_opening, replay
 from domain.engine.log import Entry
 from domain.messages import Message
 from projections.stamp import stamp
-from projections.tally import Tally, tallied
 
 CHECKPOINT_EVERY: Final = 16
 
 
 class Summary(Message):
     conflict: Conflict
-    tally: Tally = Tally()
 
 
 class Projected(NamedTuple):
@@ -31,12 +29,11 @@ def format_stamp() -> str:
 
 def project(summary: Summary, steps: Iterable[tuple[Entry, Conflict]]) -> Projected:
     """Fold in entries, each with the conflict after it. Every rewind gets a checkpoint, so that none is replayed."""
-    conflict, tally, checkpoints = summary.conflict, summary.tally, []
+    conflict, checkpoints = summary.conflict, []
     for entry, conflict in steps:
-        tally = tallied(tally, entry, conflict.seating)
         if conflict.version % CHECKPOINT_EVERY == 0 or entry.header.base != conflict.version - 1:
             checkpoints.append(conflict)
-    return Projected(Summary(conflict, tally), checkpoints)
+    return Projected(Summary(conflict), checkpoints)
 
 
 def rebuild(entries: Sequence[Entry]) -> Projected:

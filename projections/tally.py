@@ -1,24 +1,26 @@
-"""Counts of a conflict's open dice, undos, amendments and disputes, by seat."""
+"""Counts of a table's open dice, undos, amendments and disputes, by seat."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Final, Literal
 
-from msgspec.structs import replace
-
-from domain.engine.commands import Amend, Dispute, Undo
 from domain.engine.events import Rolled
-from domain.engine.log import Entry
-from domain.messages import EVERYONE, Message
+from domain.messages import Message
 
 THE_GM: Final = ""
 """Stands for a seat where the GM rolled for an unseated participant, or for nobody."""
+OTHERS: Final = "others"
+"""Stands for any seat once there are `MAX_ROWS`. Such dice count toward the table's figures alone."""
+MAX_ROWS: Final = 2000
+MOST_SIDES: Final = 100
+
+Source = Literal["server", "physical"]
 
 
 class Faces(Message):
     """How often each face came up, for one seat's dice of one kind."""
 
     seat: str
-    source: Literal["server", "physical"]
+    source: Source
     sides: int
     counts: list[int]
 
@@ -29,28 +31,21 @@ class Tally(Message):
     """For each seat, how many undos, amendments and disputes it made."""
 
 
-def tallied(tally: Tally, entry: Entry, seating: Mapping[str, str]) -> Tally:
-    """Undone rolls stay counted, for they were rolled. Dice that an amendment kept are not counted again."""
-    header, faces = entry.header, tally.faces
-    if header.kind != "play" and isinstance(entry.command, Undo | Amend | Dispute):
-        made = tally.entries.get(seat := header.seat or THE_GM, {})
-        return replace(tally, entries=tally.entries | {seat: made | {header.kind: made.get(header.kind, 0) + 1}})
-    for event in entry.events:
-        if type(event) is Rolled and event.audience == EVERYONE and len(event.faces) > len(event.kept):
-            faces = _counted(faces, event, seating.get(event.participant or "", THE_GM))
-    return tally if faces is tally.faces else Tally(faces, tally.entries)
-
-
-def _counted(all_faces: tuple[Faces, ...], roll: Rolled, seat: str) -> tuple[Faces, ...]:
-    source: Literal["server", "physical"] = "physical" if roll.source == "physical" else "server"
-    others, counts = [], [0] * roll.sides
-    for each in all_faces:
-        if each.seat == seat and each.sides == roll.sides and each.source == source:
-            counts = each.counts.copy()
-        else:
-            others.append(each)
-    for face in roll.faces:
-        counts[face - 1] += 1
-    for face in roll.kept:
-        counts[face - 1] -= 1
-    return *others, Faces(seat, source, roll.sides, counts)
+def tallied(tally: Tally, rolls: Iterable[tuple[str, Rolled]], made: Iterable[tuple[str, str, int]]) -> Tally:
+    """Adds seats' rolls, and their counts of each kind of entry. Dice that an amendment kept are not counted again."""
+    rows = {(each.seat, each.source, each.sides): [*each.counts] for each in tally.faces}
+    for seat, roll in rolls:
+        if roll.sides > MOST_SIDES:
+            continue
+        source: Source = "physical" if roll.source == "physical" else "server"
+        has_room = len(rows) < MAX_ROWS or (seat, source, roll.sides) in rows
+        counts = rows.setdefault((seat if has_room else OTHERS, source, roll.sides), [0] * roll.sides)
+        for face in roll.faces:
+            counts[face - 1] += 1
+        for face in roll.kept:
+            counts[face - 1] -= 1
+    entries = {seat: {**kinds} for seat, kinds in tally.entries.items()}
+    for seat, kind, count in made:
+        kinds = entries.setdefault(seat, {})
+        kinds[kind] = kinds.get(kind, 0) + count
+    return Tally(tuple(Faces(*key, counts) for key, counts in rows.items() if any(counts)), entries)

@@ -13,10 +13,15 @@ from service.referee import Referee
 from service.settings import Settings
 from service.store.appends import Appends
 from service.store.database import Database
+from service.store.drafts import Drafts
+from service.store.house_rules import HouseRules
 from service.store.log import Log
+from service.store.roster import Rosters
 from service.store.seats import Seats
+from service.store.steps import Steps
 from service.store.summaries import Summaries
 from service.store.tables import Tables
+from service.store.tallies import Tallies
 
 T = TypeVar("T")
 
@@ -30,6 +35,10 @@ class Moot:
         self.summaries = Summaries(self.database, self.log)
         self.feed = Feed(self.log, self.summaries, self.tables)
         self.referee = Referee(Appends(self.database), self.log, self.summaries, self.feed)
+        self.rosters = Rosters(self.database, Steps(self.database, self.log, self.summaries))
+        self.drafts = Drafts(self.database)
+        self.house_rules = HouseRules(self.database)
+        self.tallies = Tallies(self.database, self.summaries)
         self.access = Access(settings, self.tables)
         self.streams = Streams(STREAMS_FOR_A_SEAT if settings.rate_limit else 0)
         self._threads = ThreadPoolExecutor(2)

@@ -2,9 +2,11 @@
 
 -- The roster follows the log from `position`, so a table that was played before it existed needs no conversion.
 CREATE TABLE rosters (
-    table_id uuid PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
-    position bigint NOT NULL DEFAULT 0
+    table_id    uuid PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    position    bigint NOT NULL DEFAULT 0,
+    upgraded_at bigint NOT NULL DEFAULT 0  -- the last position that Moot 0.1 wrote
 );
+INSERT INTO rosters (table_id, upgraded_at) SELECT id, position FROM tables;
 
 CREATE TABLE characters (
     table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
@@ -21,6 +23,14 @@ CREATE TABLE characters (
 CREATE INDEX characters_by_name ON characters (table_id, name);
 CREATE INDEX characters_by_ref ON characters (table_id, ref) WHERE ref IS NOT NULL;
 CREATE INDEX characters_by_seat ON characters (table_id, seat) WHERE seat IS NOT NULL;
+
+-- How much of what happened to each of a conflict's cast has reached the roster.
+CREATE TABLE appearances (
+    table_id    uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
+    conflict_id uuid NOT NULL,
+    state       json NOT NULL,
+    PRIMARY KEY (table_id, conflict_id)
+);
 
 CREATE TABLE character_records (
     table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
@@ -44,7 +54,8 @@ CREATE TABLE drafts (
     seat_id     uuid,  -- who made it,
     key         text,  -- with which idempotency key,
     fingerprint text,  -- and a hash of that request
-    PRIMARY KEY (table_id, id)
+    PRIMARY KEY (table_id, id),
+    UNIQUE (table_id, seat_id, key)
 );
 
 -- The draft that a conflict was opened from. It is the GM's secret, and so is not in the log.
@@ -60,15 +71,16 @@ CREATE INDEX openings_by_draft ON openings (table_id, draft_id);
 CREATE TABLE house_rules (
     table_id uuid NOT NULL REFERENCES tables ON DELETE CASCADE,
     ruleset  text NOT NULL,
-    fields   jsonb NOT NULL,
+    fields   json NOT NULL,
     PRIMARY KEY (table_id, ruleset)
 );
 
 -- A projection that follows the log from `position`. A row that is deleted is made again at the next read.
 CREATE TABLE tallies (
     table_id uuid PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
-    position bigint NOT NULL DEFAULT 0,
-    state    json NOT NULL DEFAULT '{}'
+    position bigint NOT NULL,
+    format   text NOT NULL,
+    state    json NOT NULL
 );
 
 CREATE INDEX corrections_by_age ON entries (table_id, position) WHERE reach IS NOT NULL;

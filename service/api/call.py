@@ -1,15 +1,18 @@
 """One HTTP request, as a route sees it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from litestar import Request
+from msgspec.structs import replace
 
 from domain.engine.conflict import Conflict
+from domain.engine.export import exported_events
 from domain.engine.history import History
+from domain.engine.log import Entry
 from domain.engine.transaction import Sender, Transaction, require_version
 from domain.messages import Viewer
 from domain.refusals import Missing, Refused
@@ -34,6 +37,7 @@ class Call:
     bearer: Bearer | None = None
     as_spectator: bool = False
     with_board: bool = False
+    hashed: bool = False
     once: Once | None = None
 
     @property
@@ -61,6 +65,18 @@ class Call:
 
     def result(self, receipt: Receipt) -> replies.Result:
         return replies.Result.of(*receipt, self.viewer(receipt.conflict.seating), self.with_board)
+
+    async def as_hashed(
+        self, shown: list[replies.Entry], sources: Iterable[tuple[Entry, Viewer]]
+    ) -> list[replies.Entry]:
+        """With `?hashed=true`, gives each entry its events as they were hashed, so that a client can check it."""
+        if not (self.hashed and shown):
+            return shown
+        records = await self.moot.log.records_at(self.table, [each.cursor for each in shown])
+        return [
+            replace(each, events=exported_events(entry, records[each.cursor], viewer))
+            for each, (entry, viewer) in zip(shown, sources, strict=True)
+        ]
 
     async def conflict_at(self, version: int | None) -> tuple[Conflict, Viewer]:
         """The conflict now or at an earlier version, and this seat by today's seating."""

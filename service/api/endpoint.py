@@ -18,6 +18,7 @@ from domain.engine.chain import canonical
 from domain.refusals import Forbidden
 from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
+from service.api.files import Upload
 from service.api.inputs import body_of, idempotency_key, query_of
 from service.api.replies import Conflict, Result
 from service.moot import Moot
@@ -52,7 +53,7 @@ class Reply:
 
 @dataclass
 class Endpoint:
-    """`route` takes a `Call`, and a `body` and a `query` if it has them. Its docstring is its description."""
+    """`route` takes a `Call`, and any `body`, `query` or uploaded `file`. Its docstring is its description."""
 
     route: Route
     method: str
@@ -63,6 +64,7 @@ class Endpoint:
     idempotent: bool
     media_type: str
     schema: Any
+    upload: Upload | None
 
     @cached_property
     def types(self) -> dict[str, Any]:
@@ -81,16 +83,22 @@ class Endpoint:
         )
         return self.path.endswith(("{table}/stream", "{table}/log")) or (self.method != "GET" and gives_conflict)
 
+    @property
+    def takes_hashed(self) -> bool:
+        return self.path.endswith(("/log", "/stream"))
+
     @cached_property
     def _switches(self) -> dict[str, str]:
-        return ({"as": "spectator"} if self.takes_as else {}) | ({"with": "board"} if self.takes_with else {})
+        taken = {("as", "spectator"): self.takes_as, ("with", "board"): self.takes_with}
+        return dict(switch for switch, on in (taken | {("hashed", "true"): self.takes_hashed}).items() if on)
 
     def handler(self, moot: Moot) -> HTTPRouteHandler:
         async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
             return await self._answer(Call(moot, request, request.scope["path_params"]))
 
         path = self.path.replace("}", ":str}")
-        return HTTPRouteHandler(path, http_method=self.method, status_code=200)(handle)  # type: ignore[arg-type]
+        options: dict[str, Any] = {"http_method": self.method, "status_code": 200}
+        return HTTPRouteHandler(path, **options | ({"request_max_body_size": None} if self.upload else {}))(handle)
 
     async def _answer(self, call: Call) -> ASGIApp:
         headers = dict(call.request.scope["headers"])
@@ -99,13 +107,17 @@ class Endpoint:
         arguments: dict[str, Any] = {}
         if self.who and (call.request.scope["query_string"] or "query" in self.types):
             arguments, switched = query_of(call.request, self.types.get("query"), self._switches)
-            call.as_spectator, call.with_board = "as" in switched, "with" in switched
+            call.as_spectator, call.with_board, call.hashed = "as" in switched, "with" in switched, "hashed" in switched
         if "body" in self.types:
             arguments["body"] = await body_of(call.request, self.types["body"])
         if self.idempotent and (key := idempotency_key(headers.get(b"idempotency-key"))):
             request = canonical([self.path, call.path, arguments["body"]])
             call.once = Once(call.seat.id, key, sha256(request).hexdigest())
-        result = await self.route(call, **arguments)
+        if self.upload:
+            async with self.upload.received(call.request) as file:
+                result = await self.route(call, file=file, **arguments)
+        else:
+            result = await self.route(call, **arguments)
         reply = result if callable(result) else Reply(b"" if result is None else _encode(result), self.status)
         return _with_etag(reply, headers.get(b"if-none-match", b"")) if self.method == "GET" else reply
 
@@ -174,7 +186,8 @@ def endpoint(
     idempotent: bool = False,
     media_type: str = "application/json",
     schema: Any = None,
+    upload: Upload | None = None,
 ) -> Callable[[Route], Endpoint]:
-    """`errors` are those beyond what any route can give. `schema` is the type of what a `Reply` holds."""
+    """`errors` are the statuses beyond those that any route can give. `schema` is the type of what a `Reply` holds."""
     method, path = request_line.split()
-    return lambda route: Endpoint(route, method, path, who, status, errors, idempotent, media_type, schema)
+    return lambda route: Endpoint(route, method, path, who, status, errors, idempotent, media_type, schema, upload)

@@ -82,7 +82,8 @@ def query_of(
         query: object = msgspec.convert(fields, kind or NoQuery, strict=False)
     except msgspec.ValidationError as error:
         raise Malformed(f"In the query: {complaint(error)}") from None
-    if nulls := [name for name in fields if getattr(query, name) is None]:
+    read = msgspec.to_builtins(query)
+    if nulls := [name for name in fields if read[name] is None]:
         raise Malformed(f"In the query: `{nulls[0]}` cannot be null; leave it out instead.")
     return {"query": query} if kind else {}, switched
 

@@ -12,11 +12,12 @@ from litestar.exceptions import HTTPException
 from domain.messages import Message
 from domain.refusals import Forbidden, Missing, Needs, Refused, Stale
 from service.api.access import Unauthorized
+from service.api.files import TooLarge
 from service.api.inputs import Malformed
 from service.api.limits import MAX_BODY_BYTES, Throttled
 
 MEDIA_TYPE: Final = "application/problem+json"
-_STATUS: Final = {Forbidden: 403, Missing: 404, Stale: 409, Refused: 422}
+_STATUS: Final = {Forbidden: 403, Missing: 404, Stale: 409, TooLarge: 413, Refused: 422}
 _FROM_THE_FRAMEWORK: Final = {
     404: ("no_such_route", "There is nothing at this address."),
     405: ("method_not_allowed", "This address does not take that method."),

@@ -2,7 +2,9 @@
 
 import json
 import shlex
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Final
 
 import click
 import httpx
@@ -10,26 +12,44 @@ import msgspec
 
 from domain.rulesets.tros.example import EXAMPLE, PLAY, TITLE
 
+NAME: Final = "Demo table"
+MARK: Final = "moot-demo"
+"""The `ref` of the demo's seat and of its conflicts, so that a table of the same name is never taken for the demo's."""
+
+Ask = Callable[..., Any]
+
 
 def play_demo(url: str, admin_token: str) -> None:
     with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
 
-        def post(path: str, token: str, **body: object) -> Any:
-            reply = http.post(path, content=msgspec.json.encode(body), headers={"Authorization": f"Bearer {token}"})
+        def ask(token: str, method: str, path: str, **body: object) -> Any:
+            content = msgspec.json.encode(body) if body else None
+            reply = http.request(method, path, content=content, headers={"Authorization": f"Bearer {token}"})
             return reply.raise_for_status().json()
 
-        table = post("/v1/tables", admin_token, name="Demo table")
-        gm = table["token"]
-        opened = post(f"/v1/tables/{table['id']}/conflicts", gm, title=TITLE, setup=EXAMPLE)
-        conflict = f"/v1/conflicts/{opened['id']}"
-        results = [post(f"{conflict}/commands", gm, command=command, faces=faces) for command, faces in PLAY]
-        results.append(post(f"{conflict}/undo", gm, reason="A die was cocked"))
+        seat = _demo_seat(partial(ask, admin_token))
+        gm, conflicts = partial(ask, seat["token"]), f"/v1/tables/{seat['table']}/conflicts"
+        for earlier in gm("GET", f"{conflicts}?ref={MARK}")["items"]:
+            gm("PATCH", f"/v1/conflicts/{earlier['id']}", archived=True)
+        conflict = f"/v1/conflicts/{gm('POST', conflicts, title=TITLE, setup=EXAMPLE, ref=MARK)['id']}"
+        results = [gm("POST", f"{conflict}/commands", command=command, faces=faces) for command, faces in PLAY]
+        results.append(gm("POST", f"{conflict}/undo", reason="A die was cocked"))
     again = {field: value for field, value in msgspec.to_builtins(PLAY[-1][0]).items() if value is not None}
-    headers = "-H", f"Authorization: Bearer {gm}", "-H", "Content-Type: application/json"
+    headers = "-H", f"Authorization: Bearer {seat['token']}", "-H", "Content-Type: application/json"
     curl = shlex.join(["curl", "-s", f"{url}{conflict}/commands", *headers, "-d", json.dumps({"command": again})])
     story = "\n".join(map(_lines, results))
-    click.echo(f"\n{TITLE}\n\n{story}\n\nWatch it as the GM: {table['link']}&keep")
+    click.echo(f"\n{TITLE}\n\n{story}\n\nWatch it as the GM: {seat['link']}&keep")
     click.echo(f"\nNight Hawk can try again, with the server's dice:\n\n{curl}\n")
+
+
+def _demo_seat(admin: Ask) -> Any:
+    """The GM's seat at the demo's table, with a new token. The table is made only if there is none."""
+    tables = (each["id"] for each in admin("GET", "/v1/tables")["items"] if each["name"] == NAME)
+    seats = (seat for table in tables for seat in admin("GET", f"/v1/tables/{table}/seats")["items"])
+    if not (seat := next((each for each in seats if each["ref"] == MARK and each["role"] == "gm"), None)):
+        table = admin("POST", "/v1/tables", name=NAME)
+        seat = admin("PATCH", f"/v1/tables/{table['id']}/seats/{table['seat']}", ref=MARK)
+    return admin("POST", f"/v1/tables/{seat['table']}/seats/{seat['id']}/token")
 
 
 def _lines(result: Any) -> str:

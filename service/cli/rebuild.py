@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.progress import track
 
 from service.store.database import Database
-from service.store.rebuild import every_conflict, lost_entries, rebuild_conflict
+from service.store.rebuild import every_conflict, forget_tallies, lost_entries, rebuild_conflict
 from service.store.summaries import Damaged
 
 
@@ -20,6 +20,8 @@ async def rebuild_all(url: str, *, check: bool) -> bool:
                     different.append(f"{conflict}: its projections {'differ' if check else 'differed'} from its log")
             except Damaged as damage:
                 damaged.append(f"{conflict}: its log is damaged: {damage}")
+        if not check:
+            await forget_tallies(database)
         lost = [f"Table {table}: entries lost: {count}" for table, count in (await lost_entries(database)).items()]
     for line in (*different, *damaged, *lost):
         click.echo(line)

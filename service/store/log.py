@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from datetime import datetime
 from typing import Final, NamedTuple
 
 from msgspec.json import Decoder
@@ -79,6 +80,27 @@ class Log:
             [table, conflict, last],
         )
         return [Record(body.encode(), salt) for body, salt in rows]
+
+    async def records_at(self, table: str, positions: list[int]) -> dict[int, list[Record]]:
+        sql = """SELECT position, body, salt FROM entries JOIN events USING (table_id, conflict_id, version)
+                 WHERE table_id = %s AND position = ANY (%s::bigint[]) ORDER BY position, index"""
+        records: dict[int, list[Record]] = {position: [] for position in positions}
+        for position, body, salt in await self._database.rows(sql, [table, positions]):
+            records[position].append(Record(body.encode(), salt))
+        return records
+
+    async def spans(self, table: str, start: datetime | None, end: datetime | None) -> list[Row]:
+        """Each conflict that was played between two times: its id, its first and last versions, and the first time."""
+        sql = """SELECT conflict_id, min(version), max(version), min(at) FROM entries
+                 WHERE table_id = %s AND tstzrange(%s, %s, '[]') @> at AND kind NOT IN ('seating', 'dispute', 'label')
+                 GROUP BY conflict_id ORDER BY min(position)"""
+        return await self._database.rows(sql, [table, start, end])
+
+    async def corrections(self, table: str, before: int | None, limit: int) -> list[Row]:
+        """The position, conflict and version of each undo and amendment, newest first."""
+        sql = """SELECT position, conflict_id, version FROM entries WHERE table_id = %s AND reach IS NOT NULL
+                 AND position < %s ORDER BY position DESC LIMIT %s"""
+        return await self._database.rows(sql, [table, 2**62 if before is None else before, limit])
 
     async def answered(self, table: str, seat: str, key: str) -> Answered | None:
         rows = await self._database.rows(

@@ -36,6 +36,11 @@ async def every_conflict(database: Database) -> list[tuple[str, str]]:
     return [(table, conflict) for table, conflict in await database.rows(_EVERY_CONFLICT)]
 
 
+async def forget_tallies(database: Database) -> None:
+    """Each is counted again from the log when it is next read."""
+    await database.rows("DELETE FROM tallies RETURNING 1")
+
+
 async def lost_entries(database: Database) -> dict[str, int]:
     """How many entries are gone, for each table that has lost any."""
     return {table: lost for table, lost in await database.rows(f"SELECT id, {_LOST} FROM tables") if lost > 0}

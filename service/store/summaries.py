@@ -60,9 +60,6 @@ _FILTERS: Final = {
     "participant": "%(participant)s = ANY (participants)",
     "seat": "%(seat)s = ANY (seats::text[])",
     "after": "position < %(after)s",
-    "latest_sheets": """conflict_id IN (
-        SELECT DISTINCT ON (ruleset, participant) conflict_id FROM summaries, unnest(participants) AS participant
-        WHERE table_id = %(table)s ORDER BY ruleset, participant, position DESC)""",
 }
 
 
@@ -120,6 +117,11 @@ class Summaries:
             await self._replayed(table, conflict, last)
         return History.whole(await self._log.entries(table, conflict, 0, last))
 
+    async def at(self, table: str, conflict: str, version: int) -> Conflict:
+        with as_damage("it does not replay"):
+            history = await self.history(table, conflict, version, version)
+            return await asyncio.to_thread(history.at, version)
+
     async def _read(self, table: str, conflict: str, version: int, state: str | None) -> Summary:
         return _decoded(_SUMMARY, state) or await self._replayed(table, conflict, version)
 
@@ -156,16 +158,16 @@ def _decoded(decoder: Decoder[T], state: str | None) -> T | None:
 
 async def replay_log(log: Log, table: str, conflict: str, version: int) -> tuple[list[Entry], Projected]:
     """A conflict's entries up to `version`, and their projections. The fold runs off the event loop."""
-    with _as_damage("an event cannot be decoded"):
+    with as_damage("an event cannot be decoded"):
         entries = await log.entries(table, conflict, 0, version)
     if missing := {*range(1, version + 1)} - {entry.header.version for entry in entries}:
         raise Damaged(f"version {min(missing)} is missing")
     # The error is converted on the thread, since a future that is given a StopIteration never completes.
-    return entries, await asyncio.to_thread(_as_damage("it does not replay")(rebuild), entries)
+    return entries, await asyncio.to_thread(as_damage("it does not replay")(rebuild), entries)
 
 
 @contextmanager
-def _as_damage(why: str) -> Iterator[None]:
+def as_damage(why: str) -> Iterator[None]:
     """A damaged log can make a fold raise anything at all, with a message that may quote a secret."""
     try:
         yield

@@ -71,9 +71,10 @@ def test_everything_is_described(spec):
     assert [each for each in parts if not each.get("description")] == []
 
 
-def test_nothing_is_free_form(spec):
+def test_nothing_is_free_form_unless_it_says_so(spec):
+    """A draft may be unfinished, and the type of a sheet or of house rules depends on the game in the path."""
     for node in nodes(spec["components"]["schemas"]):
-        if node.get("type") == "object":
+        if node.get("type") == "object" and node.get("additionalProperties") is not True:
             fields = [*node.get("properties", {}).values()] or [node["additionalProperties"]]
             assert all({"type", "$ref", "anyOf", "oneOf"} & set(each) for each in fields), node
         if node.get("type") == "array":
@@ -150,6 +151,11 @@ def test_the_examples_are_true(server, spec):
         tell(gm, "open_conflict", ruleset)
     ids["id"] = gm.post(f"/v1/tables/{table['id']}/conflicts", opening | {"seats": {"hawk": seat["id"]}})["id"]
     assert player.post(f"/v1/conflicts/{ids['id']}/commands", command)["version"] == 2
+    ids |= {"ruleset": "tros", "character": "guard", "draft": tell(gm, "create_draft")["id"]}
+    for name in ["save_character", "copy_character", "save_house_rules", "list_warnings", "save_draft", "open_draft"]:
+        tell(gm, name)
+    tell(gm, "change_conflict")
+    told |= {"load_spreadsheet", "restore_table"}  # Their bodies are files.
     assert told == {name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each)}
 
 

@@ -1,7 +1,12 @@
+from collections import Counter
 from math import sqrt
+from random import Random
 
 import pytest
 
+from projections.statistics import _chi_square_tail
+from projections.statistics import statistics as compared
+from projections.tally import Faces, Tally
 from tests.example import POSITION, REQUESTS, SETUP, play_example
 
 
@@ -36,3 +41,37 @@ def test_by_seat_undone_dice_count_and_kept_dice_count_once(gm):
         [each[name] for name in ("undos", "amendments", "disputes")] for each in (table, seats[gm.id], seats[player.id])
     ]
     assert counted == [[1, 1, 1], [1, 1, 0], [0, 0, 1]]
+
+
+def test_the_figures_are_the_same_however_often_they_are_read(gm):
+    ana, bo = gm.invite("Ana", physical_dice=True), gm.invite("Bo", physical_dice=True)
+    conflict = gm.open(SETUP, {"hawk": ana})
+    for player, face in [(ana, 1), (bo, 2), (ana, 3)]:
+        gm.call("PUT", f"{conflict}/cast/hawk", {"seat": player.id})
+        statistics(gm)
+        player.send(conflict, POSITION, faces=[face] * 5)
+        gm.post(f"{conflict}/undo")
+    seats = {each["name"]: [dice["counts"][:3] for dice in each["dice"]] for each in statistics(gm)["seats"]}
+    assert seats == {"Ana": [[5, 0, 5]], "Bo": [[0, 5, 0]], "GM": []}
+
+
+def judged(*counts):
+    return compared(Tally((Faces("a seat", "physical", len(counts), [*counts]),)), {})
+
+
+def test_the_sentence_says_whether_the_dice_are_unusual():
+    assert judged(29, 0, 0, 0, 0, 0).verdict == "too_few"
+    assert judged(9, 11, 10, 12, 8, 10).dice[0].text == "Nothing unusual: 60 real d6s average 3.48, against a fair 3.5."
+    # The mean is fair here, and only the spread gives the die away.
+    assert judged(25, 3, 2, 2, 3, 25).text.startswith("Unusual: 60 real d6s show a 1 25 times, against a fair 10.")
+
+
+@pytest.mark.parametrize(("value", "freedom", "chance"), [(11.070, 5, 0.05), (9.210, 2, 0.01), (148.230, 99, 0.001)])
+def test_the_chi_squared_tail_matches_the_printed_tables(value, freedom, chance):
+    assert _chi_square_tail(value, freedom) == pytest.approx(chance, rel=1e-3)
+
+
+def test_fair_dice_are_seldom_called_unusual():
+    rng = Random(0)
+    throws = (Counter(rng.choices(range(10), k=80)) for _ in range(2000))
+    assert sum(judged(*(each[face] for face in range(10))).verdict == "unusual" for each in throws) <= 30

@@ -1,7 +1,13 @@
+import re
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
-from projections.transcript import transcript
+from projections.strikes import strikes
+from projections.transcript import Transcript
 from tests.example import POSITION, REQUESTS, SETUP
 from tests.game import Game
 
@@ -9,7 +15,8 @@ MARKDOWN = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 
 
 def written(game, with_undone=False):
-    return transcript(game.conflict, game.entries, game.viewer(), with_undone)
+    writer = Transcript(game.viewer(), UTC, with_undone)
+    return writer.title(game.conflict) + writer.entries(game.entries, strikes(game.entries))
 
 
 def test_as_played_it_leaves_out_what_was_undone():
@@ -37,3 +44,21 @@ def test_users_text_stays_text(text):
     ]
     assert {part.type for line in lines for part in line} == {"text"}
     assert f"{text} says: “a {text}”" in ["".join(part.content for part in line) for line in lines]
+
+
+def test_a_right_to_left_name_keeps_its_own_direction():
+    hawk, peregrine = SETUP["participants"]
+    game = Game(SETUP | {"participants": [hawk | {"name": "ليلى"}, peregrine]})
+    game.send(POSITION, [1] * 5)
+    assert "- \N{RIGHT-TO-LEFT ISOLATE}ليلى\N{POP DIRECTIONAL ISOLATE} rolls 5d10" in written(game)
+
+
+def test_each_new_day_is_named_in_the_readers_zone():
+    game = Game(SETUP)
+    game.send(POSITION)
+    times = datetime(2027, 1, 8, 7, 59, tzinfo=UTC), datetime(2027, 1, 8, 8, 1, tzinfo=UTC)
+    entries = [replace(each, header=replace(each.header, at=at)) for each, at in zip(game.entries, times, strict=True)]
+    writer = Transcript(game.viewer(), ZoneInfo("America/Los_Angeles"))
+    text = writer.title(replace(game.conflict, opened_at=times[0])) + writer.entries(entries, {})
+    assert "Thursday, 2027-01-07. Times are in America/Los_Angeles." in text and "(23:59:00 PST)" in text
+    assert re.search(r"\*Friday, 2027-01-08\*\s+\*\*2\. .*\(00:01:00 PST\)", text)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.example import EXAMPLE, REQUESTS, adjust, play_example
+from tests.example import EXAMPLE, REQUESTS, SETUP, adjust, play_example
 
 SEATS = {"gm", "player", "spectator"}
 EVERYONE = {*SEATS, "admin", "nobody", "stranger", "forger"}
@@ -18,6 +18,30 @@ ROUTES = {
     "get_table": ({*SEATS, "admin"}, None),
     "erase_table": ({"admin"}, None),
     "list_characters": ({"gm"}, None),
+    "list_my_characters": ({"gm", "player", "stranger"}, None),
+    "get_character": ({"gm"}, None),
+    "save_character": ({"gm"}, {"sheet": SETUP["participants"][0]}),
+    "retire_character": ({"gm"}, None),
+    "get_character_history": ({"gm"}, None),
+    "copy_character": ({"gm"}, {"count": 2}),
+    "list_cast_sheets": ({"gm"}, None),
+    "create_draft": ({"gm"}, {}),
+    "list_drafts": ({"gm"}, None),
+    "get_draft": ({"gm"}, None),
+    "save_draft": ({"gm"}, {}),
+    "delete_draft": ({"gm"}, None),
+    "open_draft": ({"gm"}, {}),
+    "get_wings": ({"gm"}, None),
+    "list_warnings": ({"gm"}, {"setup": SETUP}),
+    "get_house_rules": (SEATS, None),
+    "save_house_rules": ({"gm"}, {}),
+    "download_spreadsheet": ({"gm"}, None),
+    "load_spreadsheet": ({"gm"}, None),
+    "change_conflict": ({"gm"}, {"title": "Renamed"}),
+    "get_recap": (SEATS, None),
+    "list_corrections": (SEATS, None),
+    "back_up_table": ({"admin"}, None),
+    "restore_table": ({"admin"}, None),
     "add_seat": ({"gm", "admin"}, {"name": "A seat", "role": "gm"}),
     "list_seats": ({*SEATS, "admin"}, None),
     "change_seat": ({"gm", "admin"}, {"role": "gm"}),
@@ -71,6 +95,9 @@ def test_each_role_gets_in_only_where_it_may(server, operations, operation):
         if operation == "stream_table":
             with callers[role].stream() as lines:
                 assert next(lines).startswith("retry")
+        elif operation.endswith(("_spreadsheet", "restore_table")):
+            reply = callers[role].request(method, template.format(**ids), content=b"Not the right file")
+            assert reply.json()["code"] in ("no_such_spreadsheet", "bad_backup")
         else:
             assert callers[role].request(method, template.format(**ids), body).is_success, role
 
@@ -94,4 +121,10 @@ def _a_table(server):
     }
     dispute = gm.post(f"{conflict}/disputes", {"version": 2, "reason": "Hm"})
     ids = {"table": gm.table, "seat": callers["player"].id, "id": dispute["conflict"]["id"], "participant": "hawk"}
+    ids |= {
+        "ruleset": "tros",
+        "character": "hawk",
+        "field": "deck",
+        "draft": gm.post(f"/v1/tables/{gm.table}/drafts", EXAMPLE["open"])["id"],
+    }
     return callers, ids | {"dispute": dispute["id"]}

@@ -82,7 +82,7 @@ def test_rebuild_repairs_a_conflict_while_it_is_played(own):
 @pytest.mark.parametrize(
     ("statement", "path"),
     [
-        (DAMAGE[2], "/v1/tables/{table}/statistics"),
+        (DAMAGE[2], "/v1/tables/{table}/conflicts"),
         (DAMAGE[4], "/v1/tables/{table}/conflicts"),
         (DAMAGE[0], "{conflict}"),
         (DAMAGE[1], "{conflict}?at=17"),
@@ -145,6 +145,8 @@ def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_da
             page = gm.get(f"/v1/tables/{gm.table}/conflicts", limit=1, **after)
             listed, after = listed + [each["id"] for each in page["items"]], page["next"] and {"after": page["next"]}
         assert listed == readable and gm.get(f"/v1/tables/{gm.table}/statistics")
+        assert {each["conflict"] for each in gm.get(f"/v1/tables/{gm.table}/characters")["items"]} == {newest}
+        assert gm.request("GET", f"/v1/tables/{gm.table}/transcript").is_success
 
 
 def test_check_does_not_migrate(new_database):

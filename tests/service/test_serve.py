@@ -118,6 +118,17 @@ def test_the_demo_prints_a_curl_line_that_works(data_dir):
     assert "rolled" in [event["type"] for event in reply["events"]]
 
 
+def test_the_demo_reuses_its_own_table_and_no_other(new_database):
+    with Server(database_url=(url := new_database())) as server:
+        namesake = server.new_table("Demo table")
+        for _ in range(2):
+            with Server("--demo", database_url=url) as demo:
+                link = next(line for line in demo.process.stdout if line.startswith("Watch it"))
+        gm = server.client(link.partition("token=")[2].partition("&")[0])
+        assert len(gm.get(f"/v1/tables/{gm.get('/v1/me')['table']['id']}/conflicts")["items"]) == 1
+        assert len(server.admin.get("/v1/tables")["items"]) == 2 and namesake.get("/v1/me")["table"]["cursor"] == 0
+
+
 @pytest.mark.parametrize("option", ["admin_token", "metrics_token"])
 def test_a_short_token_is_refused_before_anything_is_made(tmp_path, option):
     message = failure(moot("serve", port=0, data_dir=tmp_path / "data", **{option: " nineteen-characters "}))

@@ -1,11 +1,28 @@
 """Every route of the API."""
 
 from service.api.endpoint import Endpoint
-from service.api.routes import about, audit, conflicts, disputes, live, play, seats, tables
+from service.api.routes import (
+    about,
+    afterwards,
+    audit,
+    backups,
+    characters,
+    conflicts,
+    disputes,
+    drafts,
+    house_rules,
+    live,
+    play,
+    seats,
+    tables,
+)
 
 ENDPOINTS = [
     each
-    for module in (about, tables, seats, conflicts, play, disputes, audit, live)
+    for module in (
+        *(about, tables, seats, conflicts, play, disputes, audit, live),
+        *(characters, drafts, house_rules, afterwards, backups),
+    )
     for each in vars(module).values()
     if isinstance(each, Endpoint)
 ]

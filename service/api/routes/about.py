@@ -6,13 +6,12 @@ from typing import Any, Literal
 from msgspec.structs import asdict
 
 from domain.engine.unions import AnySetup
-from domain.messages import Message
-from domain.refusals import Missing
+from domain.messages import Message, tag_of
 from domain.ruleset import Ruleset
 from domain.rulesets import RULESETS
-from domain.text import listed
 from service.api.call import Call
 from service.api.endpoint import ANYONE, endpoint
+from service.api.opening import game_in_path
 
 
 class Health(Message):
@@ -28,6 +27,21 @@ class Example(Message):
     setup: AnySetup
 
 
+class CampaignInfo(Message):
+    """What a table keeps of a game between conflicts.
+
+    `join` is the type of the command that brings a `participant` in. `wear` has the fields of a sheet that play
+    changes, and `house_rules` those of a setup that a table can keep, of which `spreadsheets` can be edited as CSV.
+    Only the GM may read the fields in `secret`.
+    """
+
+    join: str | None
+    wear: tuple[str, ...]
+    house_rules: tuple[str, ...]
+    secret: tuple[str, ...]
+    spreadsheets: tuple[str, ...]
+
+
 class RulesetInfo(Message):
     """A game that Moot can referee. `die` has the sides of the die that stands for it."""
 
@@ -36,6 +50,7 @@ class RulesetInfo(Message):
     credit: str
     die: int
     example: Example
+    campaign: CampaignInfo
 
 
 class Term(Message):
@@ -74,10 +89,12 @@ async def list_rulesets(call: Call) -> RulesetList:
 @endpoint("GET /v1/rulesets/{ruleset}", ANYONE, errors=[404])
 async def get_ruleset(call: Call) -> RulesetGuide:
     """Read how to play a game, and what its terms mean."""
-    if not (game := RULESETS.get(call.path["ruleset"])):
-        raise Missing("no_such_ruleset", f"There is no such game. There are {listed(RULESETS)}.")
+    game = game_in_path(call)
     return RulesetGuide(**asdict(_info(game)), primer=game.primer, glossary=[*starmap(Term, game.glossary.items())])
 
 
 def _info(game: Ruleset[Any]) -> RulesetInfo:
-    return RulesetInfo(game.id, game.name, game.credit, game.die, Example(game.example_title, game.example))
+    kept = game.campaign
+    join = tag_of(kept.join) if kept.join else None
+    campaign = CampaignInfo(join, kept.wear, kept.house_rules, kept.secret, (*kept.spreadsheets,))
+    return RulesetInfo(game.id, game.name, game.credit, game.die, Example(game.example_title, game.example), campaign)

@@ -9,8 +9,6 @@ from msgspec.json import encode
 from domain.engine.export import export
 from domain.engine.log import Header
 from domain.messages import Message
-from projections.statistics import Statistics, statistics
-from projections.transcript import transcript
 from service.api.call import Call
 from service.api.endpoint import SEATS, Reply, endpoint
 from service.api.replies import Entry, EntryPage, SeenEvent
@@ -20,10 +18,6 @@ from service.api.requests import Limit, Version
 class LogQuery(Message):
     after: Annotated[Version, Meta(description="Only entries with a higher version.")] = 0
     limit: Limit = 200
-
-
-class TranscriptQuery(Message):
-    undone: Annotated[bool, Meta(description="Include the entries that were undone.")] = False
 
 
 class ExportedEntry(Header):
@@ -51,6 +45,7 @@ async def get_log(call: Call, query: LogQuery) -> EntryPage:
     struck = await log.struck(call.table, [each.entry for each in page], conflict.version)
     viewer = call.viewer(conflict.seating)
     items = [Entry.of(position, entry, struck.get(entry.header.version), viewer) for position, entry in page]
+    items = await call.as_hashed(items, [(entry, viewer) for _, entry in page])
     return EntryPage(items, items[-1].version if items else query.after)
 
 
@@ -62,18 +57,3 @@ async def export_log(call: Call) -> Reply:
     records = await call.moot.log.records(call.table, conflict.id, conflict.version)
     body = await call.aside(lambda: encode(export(entries, records, call.viewer(conflict.seating))))
     return Reply(body, headers=[(b"content-disposition", f'attachment; filename="moot-{conflict.id}.json"'.encode())])
-
-
-@endpoint("GET /v1/conflicts/{id}/transcript", SEATS, media_type="text/markdown", schema=str)
-async def get_transcript(call: Call, query: TranscriptQuery) -> Reply:
-    """Read a conflict as Markdown. It is as played, or with `undone`, has every entry."""
-    conflict = await call.conflict()
-    entries = await call.moot.log.entries(call.table, conflict.id, 0, conflict.version)
-    text = await call.aside(lambda: transcript(conflict, entries, call.viewer(conflict.seating), query.undone))
-    return Reply(text.encode(), media_type=b"text/markdown; charset=utf-8")
-
-
-@endpoint("GET /v1/tables/{table}/statistics", SEATS)
-async def get_statistics(call: Call) -> Statistics:
-    """Compare the table's open rolls with fair dice, and count its undos and amendments."""
-    return statistics(summary.tally for _, summary in await call.moot.summaries.of_table(call.table))

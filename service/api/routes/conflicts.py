@@ -1,23 +1,20 @@
-"""Opening conflicts, reading them, and saying who plays whom."""
+"""Opening conflicts, reading and renaming them, and saying who plays whom."""
 
-from datetime import UTC, datetime
 from typing import Annotated
-from uuid import uuid4
 
 from msgspec import Meta
 from msgspec.structs import asdict
 
 from domain.engine import seating
-from domain.engine.play import open_conflict as opening_transaction
 from domain.engine.transaction import Transaction
-from domain.messages import Message
-from domain.refusals import Missing, Refused
-from domain.text import Id, Ref
+from domain.messages import Message, tag_of
+from domain.text import Id, Name, Ref
 from service.api.call import Call
 from service.api.endpoint import GM, SEATS, endpoint
+from service.api.inputs import body_of
+from service.api.opening import opening, under_house_rules
 from service.api.replies import Conflict, Result
 from service.api.requests import Assignment, At, Cursor, Limit, NewConflict, OnlyRuleset
-from service.referee import DICE
 
 
 class ConflictFilters(Message):
@@ -28,8 +25,16 @@ class ConflictFilters(Message):
     ref: Annotated[Ref | None, Meta(description="Only those that were opened with this `ref`.")] = None
     follows: Annotated[Id | None, Meta(description="Only those that follow the conflict with this id.")] = None
     participant: Annotated[Id | None, Meta(description="Only those with this participant in their cast.")] = None
+    archived: Annotated[bool, Meta(description="Give those that are archived instead.")] = False
     after: Annotated[Cursor | None, Meta(description="The `next` of the page before.")] = None
     limit: Limit = 50
+
+
+class ConflictChange(Message):
+    """What to change. An archived conflict is left out of the table's list, and is otherwise as it was."""
+
+    title: Name | None = None
+    archived: bool | None = None
 
 
 class ConflictPage(Message):
@@ -41,23 +46,15 @@ class ConflictPage(Message):
 
 @endpoint("POST /v1/tables/{table}/conflicts", GM, 201, [422], idempotent=True)
 async def open_conflict(call: Call, body: NewConflict) -> Conflict:
-    """Open a conflict."""
+    """Open a conflict. The table's house rules fill in what its setup leaves out."""
 
     async def decide() -> Transaction:
-        if body.follows:
-            await _require_followed(call, body.follows)
-        opening = body.title, body.setup, await call.seats(body.seats), body.ref, body.follows, body.faces
-        return opening_transaction(str(uuid4()), call.sender, datetime.now(UTC), DICE, *opening)
+        if await call.moot.house_rules.get(call.table, tag_of(body.setup)):
+            return await opening(call, await under_house_rules(call, await body_of(call.request, dict)))
+        return await opening(call, body)
 
     _, conflict = await call.moot.referee.open(call.table, call.once, decide)
     return call.shown(conflict)
-
-
-async def _require_followed(call: Call, conflict: str) -> None:
-    try:
-        await call.moot.summaries.current(call.table, conflict)
-    except Missing:
-        raise Refused("no_such_conflict", "`follows` names no conflict at this table.") from None
 
 
 @endpoint("GET /v1/tables/{table}/conflicts", SEATS)
@@ -73,6 +70,16 @@ async def list_conflicts(call: Call, query: ConflictFilters) -> ConflictPage:
 async def get_conflict(call: Call, query: At) -> Conflict:
     """Read a conflict. With `at`, it is replayed to that version, and shown by today's seating."""
     return Conflict.of(*await call.conflict_at(query.at))
+
+
+@endpoint("PATCH /v1/conflicts/{id}", GM, errors=[422])
+async def change_conflict(call: Call, body: ConflictChange) -> Conflict:
+    """Rename or archive a conflict. Its log says so."""
+
+    async def decide(transaction: Transaction) -> None:
+        seating.relabel(transaction, body.title, body.archived)
+
+    return call.shown((await call.transact(decide)).conflict)
 
 
 @endpoint("PUT /v1/conflicts/{id}/cast/{participant}", GM, errors=[422])

@@ -70,7 +70,7 @@ async def poll_table(call: Call, query: PollQuery) -> EntryPage:
     if not news.posts and query.wait:
         async with _while_connected(call.request.receive), aclosing(_follow(call, query.after, query.wait)) as new:
             news = await anext(new, news)
-    entries = _entries(call, news.posts)[: query.limit]
+    entries = (await _entries(call, news.posts))[: query.limit]
     return EntryPage(entries, entries[-1].cursor if entries else query.after, news.seats_changed or UNSET)
 
 
@@ -95,12 +95,13 @@ async def _stream(call: Call, cursor: int, scope: Scope, receive: Receive, send:
     with suppress(Unauthorized, Missing, Throttled, OperationalError):
         async with _while_connected(receive), aclosing(_follow(call, cursor, HEARTBEAT_SECONDS)) as new:
             async for news in new:
-                await send({"type": "http.response.body", "body": _frames(call, news), "more_body": True})
+                await send({"type": "http.response.body", "body": await _frames(call, news), "more_body": True})
     await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
-def _frames(call: Call, news: News) -> bytes:
-    frames = (b"id: %d\ndata: %s\n\n" % (each.cursor, msgspec.json.encode(each)) for each in _entries(call, news.posts))
+async def _frames(call: Call, news: News) -> bytes:
+    entries = await _entries(call, news.posts)
+    frames = (b"id: %d\ndata: %s\n\n" % (each.cursor, msgspec.json.encode(each)) for each in entries)
     return b": seats\n\n" if news.seats_changed else b"".join(frames) or b": heartbeat\n\n"
 
 
@@ -148,11 +149,11 @@ async def _sign_in_again(call: Call) -> None:
     call.bearer = bearer
 
 
-def _entries(call: Call, posts: Sequence[Posted]) -> list[Entry]:
+async def _entries(call: Call, posts: Sequence[Posted]) -> list[Entry]:
     latest, entries = {post.conflict.id: post.conflict.version for post in posts}, []
     for position, entry, conflict, strike in posts:
         viewer = call.viewer(conflict.seating)
         shown = Entry.of(position, entry, strike, viewer)
         with_board = call.with_board and entry.header.version == latest[conflict.id]
         entries.append(replace(shown, board=Board.of(conflict, viewer)) if with_board else shown)
-    return entries
+    return await call.as_hashed(entries, ((post.entry, call.viewer(post.conflict.seating)) for post in posts))

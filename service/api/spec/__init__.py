@@ -13,7 +13,7 @@ from service.api.replies import Entry
 from service.api.routes import ENDPOINTS
 from service.api.spec.examples import REQUESTS, shown
 from service.api.spec.parameters import parameters
-from service.api.spec.responses import HEADERS, reply_type, responses, shared_responses
+from service.api.spec.responses import FILE, HEADERS, reply_type, responses, shared_responses
 from service.api.spec.schemas import Json, Schemas
 
 _ABOUT: Final = """\
@@ -88,6 +88,8 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     }
     if body := endpoint.types.get("body"):
         content = {"schema": schemas.of[body], **shown(REQUESTS.get(name, {}))}
-        required = any(field.required for field in msgspec.structs.fields(body))
+        required = not isinstance(body, type) or any(field.required for field in msgspec.structs.fields(body))
         operation["requestBody"] = {"required": required, "content": {"application/json": content}}
+    if endpoint.upload:
+        operation["requestBody"] = {"required": True, "content": {endpoint.upload.media_type: {"schema": FILE}}}
     return operation

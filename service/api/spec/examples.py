@@ -37,6 +37,14 @@ REQUESTS: Final[Mapping[str, Examples]] = {
     "dismiss_dispute": {"tros": {"reason": "It lay flat."}},
     "amend_entry": {"tros": {"version": 2, "reason": "The 6 was a 9.", "dice": "keep", "faces": [8, 2, 9, 3, 5]}},
     "undo_play": {"tros": {"reason": "Night Hawk would rather save his dice."}},
+    "create_draft": {"tros": {"title": "Tomorrow", "setup": {"ruleset": "tros"}, "notes": "Peregrine is lying."}},
+    "save_character": {"tros": {"sheet": {"name": "Guard", "wits": 4, "social": 3, "willpower": 4}, "template": True}},
+    "copy_character": {"tros": {"count": 3}},
+    "save_house_rules": {"tros": {"options": {"placate_tie": "bans_only"}}},
+    "list_warnings": {"tros": {"setup": RULESETS["tros"].example}},
+    "save_draft": {"tros": {"title": "Tomorrow", "setup": RULESETS["tros"].example, "revision": 1}},
+    "open_draft": {"tros": {}},
+    "change_conflict": {"tros": {"title": "The manuscript, part one", "archived": True}},
     "assign_participant": {"to_the_gm": {"seat": None}},
 }
 

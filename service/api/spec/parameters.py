@@ -20,6 +20,9 @@ _IN_PATH: Final[dict[str, tuple[str, Json]]] = {
     "id": ("The conflict's id.", _UUID),
     "ruleset": ("The game's id.", {"type": "string", "enum": [*RULESETS]}),
     "participant": ("The participant's id, as in the conflict's `cast`.", {"type": "string", "minLength": 1}),
+    "character": ("The character's id, as on their sheet.", {"type": "string", "minLength": 1}),
+    "draft": ("The draft's id.", _UUID),
+    "field": ("The house rule, as in the game's `campaign.spreadsheets`.", {"type": "string", "minLength": 1}),
     "dispute": ("The dispute's id.", {"type": "integer", "minimum": 1}),
 }
 
@@ -39,6 +42,12 @@ _WITH: Final = _parameter(
     "query",
     "Add this seat's `board` to the reply, or to each entry that is its conflict's latest.",
     {"type": "string", "enum": ["board"]},
+)
+_HASHED: Final = _parameter(
+    "hashed",
+    "query",
+    "Give each entry's events as they were hashed, with the `salt` or `digest` that an export has.",
+    {"type": "string", "enum": ["true"]},
 )
 _IDEMPOTENCY_KEY: Final = _parameter(
     "Idempotency-Key",
@@ -61,6 +70,7 @@ def parameters(endpoint: Endpoint) -> list[Json]:
     optional = [
         (_AS, endpoint.takes_as),
         (_WITH, endpoint.takes_with),
+        (_HASHED, endpoint.takes_hashed),
         (_IDEMPOTENCY_KEY, endpoint.idempotent),
         (_IF_NONE_MATCH, has_etag(endpoint)),
         (_LAST_EVENT_ID, endpoint.media_type == EVENT_STREAM),
@@ -73,7 +83,7 @@ def parameters(endpoint: Endpoint) -> list[Json]:
 
 
 def has_etag(endpoint: Endpoint) -> bool:
-    return endpoint.method == "GET" and endpoint.media_type != EVENT_STREAM
+    return endpoint.method == "GET" and endpoint.media_type not in (EVENT_STREAM, "application/zip")
 
 
 def _in_query(query: type) -> list[Json]:

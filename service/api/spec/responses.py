@@ -2,7 +2,8 @@
 
 import inspect
 from http import HTTPStatus
-from typing import Any, Final, get_args
+from types import UnionType
+from typing import Annotated, Any, Final, get_args, get_origin
 
 from service.api.endpoint import Endpoint, Reply, Who
 from service.api.limits import MAX_BODY_BYTES
@@ -23,13 +24,20 @@ HEADERS: Final = {
     "Retry-After": _header("The seconds to wait before trying again.", "integer"),
     "WWW-Authenticate": _header("Always `Bearer`."),
 }
+FILE: Final = {"type": "string", "format": "binary"}
+_PLAIN: Final[dict[Any, str]] = {
+    str: "The text.",
+    bytes: "The file.",
+    Annotated: "The fields.",
+    UnionType: "It, as it is now.",
+}
 _SHARED: Final = {
     304: ("Nothing has changed since the reply with that ETag.", "ETag"),
     400: ("`malformed`: the `detail` names the field, parameter or header.",),
     401: ("`unauthorized`: the token is missing, unknown or revoked.", "WWW-Authenticate"),
     403: ("This token may not do that: `wrong_role`, or a `code` that says what else it lacks.",),
     404: ("There is no such thing at this token's table.",),
-    409: ("`stale_version`: the game has moved on since `expected_version`.",),
+    409: ("The request was made for an earlier state of things. The `code` says of what.",),
     413: (f"`body_too_large`: a body is {MAX_BODY_BYTES // 1024} KiB at the most.",),
     422: ("The request is well formed, but the rules or a limit refuse it. The `code` says which.",),
     429: ("`too_many_requests`, `too_many_failed_sign_ins` or `too_many_streams`.", "Retry-After"),
@@ -39,7 +47,8 @@ _SHARED: Final = {
 
 def reply_type(endpoint: Endpoint) -> Any:
     returned = endpoint.types["return"]
-    kind = endpoint.schema or next(each for each in get_args(returned) or [returned] if each is not Reply)
+    choices = get_args(returned) if Reply in get_args(returned) else [returned]
+    kind = endpoint.schema or next(each for each in choices if each is not Reply)
     return None if kind is type(None) else kind
 
 
@@ -64,7 +73,7 @@ def _statuses(endpoint: Endpoint) -> list[int]:
     statuses |= {400, 401, 429, 503} if endpoint.who else set()
     statuses |= {403} if 0 < len(endpoint.who) < len(get_args(Who)) else set()
     statuses |= {404} if "{" in endpoint.path else set()
-    statuses |= {413} if "body" in endpoint.types else set()
+    statuses |= {413} if "body" in endpoint.types or endpoint.upload else set()
     return sorted(statuses)
 
 
@@ -72,7 +81,9 @@ def _ok(endpoint: Endpoint, schemas: Schemas) -> Json:
     if not (kind := reply_type(endpoint)):
         return _response("It is done.", [], None)
     content = {"schema": schemas.of[kind], **shown(replies().get(endpoint.route.__name__, {}))}
-    description = "The text." if kind is str else (inspect.getdoc(kind) or "").partition("\n\n")[0]
+    if kind is bytes:
+        content = {"schema": FILE}
+    description = _PLAIN.get(get_origin(kind) or kind) or (inspect.getdoc(kind) or "").partition("\n\n")[0]
     if endpoint.media_type == EVENT_STREAM:
         description, content = "Server-sent events. The `data` of each is an Entry.", content | _event(schemas)
     return _response(description, ["ETag"] if has_etag(endpoint) else [], {endpoint.media_type: content})

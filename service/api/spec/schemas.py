@@ -11,7 +11,7 @@ from domain.engine.commands import TableCommand
 from domain.engine.unions import AnyCommand, AnyOutcome, AnySetup, AnyView, union
 from domain.messages import EVERYONE
 from service.api.replies import SeenEvent
-from service.api.routes.tables import AnyCharacter
+from service.api.routes.characters import AnyCharacter
 from service.api.spec.names import classes_in, public_name
 
 Json = dict[str, Any]
@@ -25,7 +25,7 @@ UNIONS: Final[dict[str, tuple[Any, str]]] = {
     "Event": (SeenEvent, "Something that happened, with its `audience` and a `text` line for a chat log."),
     "View": (AnyView, "A game's state as one seat may see it."),
     "Outcome": (AnyOutcome, "How a conflict came out. It is public."),
-    "Character": (AnyCharacter, "A character's latest sheet and seat in one game."),
+    "Character": (AnyCharacter, "A character's sheet and seat as they are now."),
 }
 _EVERYONE, _SECRET = {"type": "string", "const": EVERYONE}, {"$ref": REF + "Secret"}
 _AUDIENCE: Final = {

@@ -1,0 +1,73 @@
+"""Bodies that are files. One that is large waits on disk, and not in memory."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, Final, NamedTuple
+
+from litestar import Request
+from litestar.exceptions import InternalServerException
+from litestar.types import Receive, Scope, Send
+
+from domain.refusals import Refused
+from service.api.inputs import Malformed
+
+CHUNK: Final = 256 * 1024
+
+
+class TooLarge(Refused):
+    """The body is past its route's limit."""
+
+
+def temporary_file() -> IO[bytes]:
+    return SpooledTemporaryFile(CHUNK)
+
+
+class Upload(NamedTuple):
+    """What a route takes as its `file`: the request's whole body."""
+
+    media_type: str
+    most_bytes: int
+
+    @asynccontextmanager
+    async def received(self, request: Request[Any, Any, Any]) -> AsyncIterator[IO[bytes]]:
+        with temporary_file() as file:
+            self._require_room(request.content_length or 0)
+            try:
+                async for chunk in request.stream():
+                    self._require_room(file.tell() + len(chunk))
+                    await asyncio.to_thread(file.write, chunk)
+            except InternalServerException:
+                raise Malformed("The client hung up before the end of the body.") from None
+            file.seek(0)
+            yield file
+
+    def _require_room(self, size: int) -> None:
+        if size > self.most_bytes:
+            most = f"{self.most_bytes >> 20} MiB" if self.most_bytes >> 20 else f"{self.most_bytes >> 10} KiB"
+            raise TooLarge("body_too_large", f"This file can be {most} at the most.")
+
+
+@dataclass(slots=True)
+class Download:
+    """A response that sends a temporary file as far as it has been written, and then closes it."""
+
+    file: IO[bytes]
+    media_type: bytes
+    name: str
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self.file as file:
+            headers = [(b"content-type", self.media_type), (b"content-length", b"%d" % file.tell())]
+            headers += [(b"cache-control", b"no-store"), attachment(self.name)]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            file.seek(0)
+            while chunk := await asyncio.to_thread(file.read, CHUNK):
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send({"type": "http.response.body", "body": b"", "more_body": False})
+
+
+def attachment(name: str) -> tuple[bytes, bytes]:
+    return b"content-disposition", f'attachment; filename="{name}"'.encode()

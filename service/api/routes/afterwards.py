@@ -1,0 +1,162 @@
+"""Looking back: transcripts, an evening's recap, and whether the dice and the GM were fair."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cache, partial
+from typing import Annotated, Final
+from zoneinfo import ZoneInfo, available_timezones
+
+from msgspec import DecodeError, Meta
+
+from domain.engine.conflict import Conflict
+from domain.engine.log import Kind
+from domain.engine.visibility import SEALED, seen
+from domain.messages import Message, Viewer
+from domain.refusals import Missing
+from projections.statistics import Statistics, statistics
+from projections.transcript import Transcript
+from service.api.call import Call
+from service.api.endpoint import SEATS, Reply, endpoint
+from service.api.inputs import Malformed
+from service.api.requests import Cursor
+from service.store.summaries import Damaged
+
+PAGE: Final = 100
+MARKDOWN: Final = b"text/markdown; charset=utf-8"
+Zone = Annotated[str, Meta(description="The time zone to write times in, such as `America/Los_Angeles`. Else UTC.")]
+_WHEN: Final = "a date, a time in `tz`, or a time with its offset, such as `2027-01-03T19:00`"
+
+
+class TranscriptQuery(Message):
+    undone: Annotated[bool, Meta(description="Include the entries that were undone.")] = False
+    secrets: Annotated[bool, Meta(description="Include this seat's secrets, so that it is not safe to share.")] = False
+    tz: Zone = "UTC"
+
+
+class RecapQuery(Message, rename={"start": "from", "end": "to"}):
+    start: Annotated[str | None, Meta(description=f"When to start: {_WHEN}.")] = None
+    end: Annotated[str | None, Meta(description="When to end, likewise. A date includes all of that day.")] = None
+    tz: Zone = "UTC"
+
+
+class CorrectionsQuery(Message):
+    after: Annotated[Cursor | None, Meta(description="The `next` of the page before.")] = None
+    limit: Annotated[int, Meta(ge=1, le=100, description="The most items to give.")] = 50
+
+
+class Correction(Message):
+    """An undo or an amendment, as a spectator sees it. `title` is its conflict's."""
+
+    cursor: int
+    conflict: str
+    title: str
+    version: int
+    kind: Kind
+    at: datetime
+    seat: str | None
+    seat_name: str
+    text: str
+
+
+class CorrectionPage(Message):
+    """Undos and amendments, newest first. While there are more, `next` is the `after` that gives them."""
+
+    items: list[Correction]
+    next: int | None
+
+
+@endpoint("GET /v1/conflicts/{id}/transcript", SEATS, media_type="text/markdown", schema=str)
+async def get_transcript(call: Call, query: TranscriptQuery) -> Reply:
+    """Read a conflict as Markdown. It is as played, and unless `secrets` are asked for, is safe to share."""
+    conflict = await call.conflict()
+    writer = Transcript(call.viewer(conflict.seating) if query.secrets else Viewer(), _zone(query.tz), query.undone)
+
+    async def pieces() -> AsyncIterator[str]:
+        yield writer.title(conflict)
+        async for piece in _entries(call, writer, conflict, 1, conflict.version):
+            yield piece
+
+    return Reply("".join([piece async for piece in pieces()]).encode(), media_type=MARKDOWN)
+
+
+@endpoint("GET /v1/tables/{table}/transcript", SEATS, media_type="text/markdown", schema=str)
+async def get_recap(call: Call, query: RecapQuery) -> Reply:
+    """Read a recap as Markdown. It has what a spectator saw between two times, a conflict at a time."""
+    zone = _zone(query.tz)
+    start, end = _moment("from", query.start, zone), _moment("to", query.end, zone)
+    if start and end and start > end:
+        raise Malformed("In the query: `from` is later than `to`.")
+    table, writer = await call.moot.tables.get(call.table), Transcript(Viewer(), zone)
+    spans = await call.moot.log.spans(call.table, start, end)
+
+    async def pieces() -> AsyncIterator[str]:
+        yield writer.recap_title(table.name, start, end) + ("" if spans else "\nNothing was played.\n")
+        for id, first, last, began in spans:
+            try:
+                conflict = (await call.moot.summaries.current(call.table, id)).conflict
+                yield writer.section(conflict, began)
+                async for piece in _entries(call, writer, conflict, first, last):
+                    yield piece
+            except (Damaged, DecodeError):
+                yield "\n*A conflict's log is damaged, and cannot be read from here.*\n"
+
+    return Reply("".join([piece async for piece in pieces()]).encode(), media_type=MARKDOWN)
+
+
+@endpoint("GET /v1/tables/{table}/statistics", SEATS)
+async def get_statistics(call: Call) -> Statistics:
+    """Compare the table's open rolls with fair dice, and count its undos and amendments."""
+    tally = await call.moot.tallies.current(call.table)
+    names = {seat.id: seat.name for seat in await call.moot.tables.seats(call.table)}
+    return await call.aside(lambda: statistics(tally, names))
+
+
+@endpoint("GET /v1/tables/{table}/corrections", SEATS)
+async def list_corrections(call: Call, query: CorrectionsQuery) -> CorrectionPage:
+    """List the table's undos and amendments."""
+    found = await call.moot.log.corrections(call.table, query.after, query.limit + 1)
+    items = []
+    for position, id, version in found[: query.limit]:
+        with suppress(Damaged, DecodeError, Missing):
+            title = (await call.moot.summaries.current(call.table, id)).conflict.title
+            for entry in await call.moot.log.entries(call.table, id, version - 1, version):
+                header, shown = entry.header, seen(entry.events[1:], Viewer())
+                text = " ".join(each.text for each in shown if each is not SEALED) or SEALED.text
+                by = header.at, header.seat, header.seat_name
+                items.append(Correction(position, id, title, version, header.kind, *by, text))
+    return CorrectionPage(items, found[-2][0] if len(found) > query.limit else None)
+
+
+async def _entries(call: Call, writer: Transcript, conflict: Conflict, first: int, last: int) -> AsyncIterator[str]:
+    for after in range(first - 1, last, PAGE):
+        page = await call.moot.log.entries(call.table, conflict.id, after, min(after + PAGE, last))
+        struck = await call.moot.log.struck(call.table, page, conflict.version)
+        yield await call.aside(partial(writer.entries, page, struck))
+
+
+def _zone(name: str) -> tzinfo:
+    if not (known := _zones().get(name.strip().casefold())):
+        raise Malformed("In the query: `tz` is not a time zone. One looks like `Europe/London`.")
+    return ZoneInfo(known)
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.casefold(): name for name in available_timezones() - {"localtime"}}
+
+
+def _moment(name: str, typed: str | None, zone: tzinfo) -> datetime | None:
+    if not typed:
+        return None
+    # A + that was not escaped in the address arrives as a space.
+    typed = re.sub(r"(?<=\d)([T ]\d\d:[\d:.]+) (\d\d:?\d\d)$", r"\1+\2", typed.strip().upper())
+    try:
+        if len(typed) <= len("2027-01-03"):
+            moment = datetime.combine(date.fromisoformat(typed) + timedelta(days=name == "to"), time())
+        else:
+            moment = datetime.fromisoformat(typed)
+        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(zone).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise Malformed(f"In the query: `{name}` must be {_WHEN}.") from None

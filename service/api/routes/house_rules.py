@@ -1,0 +1,97 @@
+"""House rules: the fields of a game's setup that a table's new conflicts start from."""
+
+from functools import cache
+from typing import IO, Any
+
+from msgspec import convert, defstruct, to_builtins
+from msgspec.json import encode
+from msgspec.structs import asdict, fields, replace
+
+from domain.messages import Message
+from domain.refusals import Missing, Refused
+from domain.ruleset import Ruleset
+from domain.rulesets import RULESETS
+from domain.text import counted, listed
+from service.api.call import Call
+from service.api.endpoint import GM, SEATS, Reply, endpoint
+from service.api.files import Upload, attachment
+from service.api.inputs import Malformed, decoded
+from service.api.limits import MAX_BODY_BYTES
+from service.api.opening import game_in_path, opening
+from service.api.requests import NewConflict
+from service.api.spreadsheets import from_csv, to_csv
+from service.store.drafts import AnyFields
+
+
+@endpoint("GET /v1/tables/{table}/house-rules/{ruleset}", SEATS)
+async def get_house_rules(call: Call) -> AnyFields:
+    """Read the table's house rules for a game. Only the GM is shown those that the game keeps secret."""
+    game = game_in_path(call)
+    rules = await call.moot.house_rules.get(call.table, game.id)
+    return {field: value for field, value in rules.items() if call.viewer({}).gm or field not in game.campaign.secret}
+
+
+@endpoint("PUT /v1/tables/{table}/house-rules/{ruleset}", GM, errors=[422])
+async def save_house_rules(call: Call, body: AnyFields) -> AnyFields:
+    """Replace the table's house rules for a game. They fill in whatever a new conflict's setup leaves out."""
+    game = game_in_path(call)
+    return await call.moot.house_rules.save(call.table, game.id, await _checked(call, game, body), keep_others=False)
+
+
+@endpoint("GET /v1/tables/{table}/house-rules/{ruleset}/{field}/csv", GM, media_type="text/csv", schema=str)
+async def download_spreadsheet(call: Call) -> Reply:
+    """Download a house rule that is a list, such as a Torg deck. If the table has none, it is the game's own."""
+    game, field, kind = _spreadsheet(call)
+    own = (await call.moot.house_rules.get(call.table, game.id)).get(field)
+    rows = convert(own, list[kind]) if own else game.campaign.spreadsheets[field]  # type: ignore[valid-type]
+    named = attachment(f"{game.id}-{field}.csv")
+    return Reply(to_csv(kind, rows), media_type=b"text/csv; charset=utf-8", headers=[named])
+
+
+@endpoint(
+    "PUT /v1/tables/{table}/house-rules/{ruleset}/{field}/csv",
+    GM,
+    errors=[422],
+    upload=Upload("text/csv", MAX_BODY_BYTES),
+)
+async def load_spreadsheet(call: Call, file: IO[bytes]) -> AnyFields:
+    """Replace one house rule with a spreadsheet's rows. An error names the row, the column and the cause."""
+    game, field, kind = _spreadsheet(call)
+    rows = await call.aside(lambda: to_builtins(from_csv(kind, file.read())))
+    try:
+        rule = await _checked(call, game, {field: rows})
+    except Malformed as fault:
+        raise Refused("bad_spreadsheet", f"It has {counted(len(rows), 'row')}. {fault.why}") from None
+    return await call.moot.house_rules.save(call.table, game.id, rule, keep_others=True)
+
+
+def _spreadsheet(call: Call) -> tuple[Ruleset[Any], str, type[Message]]:
+    game, field = game_in_path(call), call.path["field"]
+    if field not in game.campaign.spreadsheets:
+        raise Missing("no_such_spreadsheet", f"As a spreadsheet, this game has {listed(game.campaign.spreadsheets)}.")
+    return game, field, type(game.campaign.spreadsheets[field][0])
+
+
+async def _checked(call: Call, game: Ruleset[Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The fields as Moot writes them, if the game's example would open with them."""
+    for field in given.keys() - {*game.campaign.house_rules}:
+        why = f"`{field[:60]}` is not a house rule of this game, which has {listed(game.campaign.house_rules)}."
+        raise Refused("not_a_house_rule", why)
+    rules = asdict(decoded(encode(given).decode(), _rules_of(game.id)))
+    await opening(call, NewConflict("A trial", replace(game.example, **{field: rules[field] for field in given})))
+    tidied: dict[str, Any] = _only(given, to_builtins(rules))
+    return tidied
+
+
+@cache
+def _rules_of(ruleset: str) -> type:
+    game = RULESETS[ruleset]
+    kept = [(each.name, each.type, None) for each in fields(game.example) if each.name in game.campaign.house_rules]
+    return defstruct("HouseRules", kept)
+
+
+def _only(given: Any, whole: Any) -> Any:
+    """Without the defaults that decoding has filled in, so that a rule that the table never chose stays the game's."""
+    if isinstance(given, dict) and isinstance(whole, dict) and given.keys() <= whole.keys():
+        return {key: _only(value, whole[key]) for key, value in given.items()}
+    return whole

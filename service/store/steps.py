@@ -1,0 +1,60 @@
+"""A table's log as a series of steps: each request, with the conflict as it left it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final
+
+from domain.engine.conflict import Conflict
+from projections.characters import Step
+from service.store.database import Database
+from service.store.log import Log, Placed
+from service.store.summaries import Damaged, Summaries, as_damage
+
+ENTRIES_IN_A_PAGE: Final = 200
+CONFLICTS_IN_A_PAGE: Final = 8
+
+# A page never ends among the entries of one amendment.
+_PAGE: Final = """
+    SELECT position, conflict_id, version FROM entries WHERE table_id = %(table)s AND position > %(after)s
+    AND position < coalesce((SELECT min(position) FROM entries WHERE table_id = %(table)s AND position > %(enough)s
+                             AND amends IS NULL AND repeats IS NULL), %(endless)s)
+    ORDER BY position
+"""
+
+
+class Steps:
+    def __init__(self, database: Database, log: Log, summaries: Summaries) -> None:
+        self._database, self._log, self._summaries = database, log, summaries
+
+    async def page(self, table: str, after: int) -> tuple[list[Step], int]:
+        """The next steps, and the position that they reach. A conflict whose log is damaged is passed over."""
+        asked = {"table": table, "after": after, "enough": after + ENTRIES_IN_A_PAGE, "endless": 2**62}
+        versions: dict[str, list[int]] = {}
+        for position, conflict, version in await self._database.rows(_PAGE, asked):
+            if conflict not in versions and len(versions) == CONFLICTS_IN_A_PAGE:
+                break
+            versions.setdefault(conflict, []).append(version)
+            after = position
+        steps: list[Step] = []
+        for conflict, run in versions.items():
+            with suppress(Damaged), as_damage("it does not replay"):
+                steps += await self._of_conflict(table, conflict, run[0], run[-1])
+        return sorted(steps, key=lambda step: step.position), after
+
+    async def _of_conflict(self, table: str, id: str, first: int, last: int) -> list[Step]:
+        """The states that a replay cannot reach from the entry before are those that have checkpoints."""
+        entries = await self._log.between(table, id, first - 1, last)
+        headers = [entry.header for _, entry in entries]
+        jumps = {first, *(header.version for header in headers if header.goes_back)}
+        return await asyncio.to_thread(_steps, entries, {at: await self._summaries.at(table, id, at) for at in jumps})
+
+
+def _steps(entries: list[Placed], known: dict[int, Conflict]) -> list[Step]:
+    steps: list[Step] = []
+    for position, entry in entries:
+        header = entry.header
+        conflict = known.get(header.version) or steps[-1].conflict.after(entry)
+        if steps and (header.amends or header.repeats):
+            header = steps.pop().header
+        steps.append(Step(position, header, conflict))
+    return steps

@@ -1,0 +1,107 @@
+import json
+from hashlib import sha256
+
+import pytest
+
+from domain.rulesets import RULESETS
+from tests.campaign import at_table, every_page
+from tests.example import POSITION, SETUP, adjust, play_example
+from tests.operating import sql
+
+HEADER = ["conflict", "version", "base", "kind", "at", "seat", "seat_name", "amends", "repeats"]
+
+
+def recap(client, **query):
+    response = client.request("GET", at_table(client, "/transcript"), params=query)
+    assert response.is_success, response.text
+    return response.text
+
+
+def test_a_recap_is_of_one_evening_in_the_readers_zone(server, gm):
+    long, short = gm.open(SETUP, title="The long one"), gm.open(SETUP, title="<b>@everyone</b>")
+    for conflict, pool in [(long, 1), (long, 2), (short, 3), (long, 4)]:
+        gm.send(conflict, adjust(pool), say=f"Pool {pool}!")
+    gm.post(f"{long}/undo")
+    # Positions 1 to 3 are on Wednesday evening in Los Angeles, and the rest on Thursday evening.
+    move = "UPDATE entries SET at = '2027-01-07 04:00Z'::timestamptz + (position > 3)::int * interval '24h'"
+    sql(server.database_url, f"SET session_replication_role = replica; {move} WHERE table_id = '{gm.table}'")
+    zone = {"tz": "America/Los_Angeles"}
+    text = recap(gm, **zone, **{"from": "2027-01-07", "to": "2027-01-07"})
+    assert [f"Pool {pool}!" in text for pool in (1, 2, 3, 4)] == [False, True, True, False]
+    assert text.index("## The long one") < text.index(r"## \<b\>\@everyone")
+    assert "Thursday, 2027-01-07." in text and "(20:00:00 PST)" in text and "America/Los_Angeles" in text
+    for start in ("2027-01-07T00:00", "2027-01-07T08:00Z", "2027-01-07T09:00+01:00", "2027-01-07 09:00 01:00"):
+        assert recap(gm, **zone, **{"from": start, "to": "2027-01-07"}) == text
+    assert "Nothing was played." in recap(gm, to="2026-01-01")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"tz": "Mars/Olympus"},
+        {"tz": "../UTC"},
+        {"from": "last week"},
+        {"to": "9999-12-31"},
+        {"from": "2027-02-01", "to": "2027-01-01"},
+    ],
+)
+def test_a_bad_time_is_named(gm, query):
+    problem = gm.request("GET", at_table(gm, "/transcript"), params=query).json()
+    assert problem["status"] == 400 and f"`{next(iter(query))}`" in problem["detail"]
+
+
+def test_a_recap_and_a_transcript_are_safe_to_share_by_default(gm):
+    conflict, spectator = gm.open(RULESETS["torg"].example), gm.invite("Eve", "spectator")
+    assert recap(gm) == recap(spectator)
+    mine, theirs = (each.request("GET", f"{conflict}/transcript").text for each in (gm, spectator))
+    assert mine == theirs == spectator.request("GET", f"{conflict}/transcript?secrets=true").text
+    assert "(secret)" not in mine and "(secret)" in gm.request("GET", f"{conflict}/transcript?secrets=true").text
+
+
+def test_every_seat_can_list_the_undos_and_amendments(gm):
+    conflict = play_example(gm, 1)
+    gm.post(
+        f"{conflict}/amendments", {"version": 2, "reason": "Four", "dice": "keep", "command": POSITION | {"dice": 4}}
+    )
+    gm.post(f"{conflict}/undo", {"reason": "Cocked"})
+    [[undo], [amendment]] = every_page(gm.invite("Ana"), at_table(gm, "/corrections"), limit=1)
+    assert [(each["kind"], each["title"]) for each in (undo, amendment)] == [
+        ("undo", "A test"),
+        ("amendment", "A test"),
+    ]
+    assert "Cocked" in undo["text"] and "Four" in amendment["text"]
+
+
+def digest(value, *without, salt=""):
+    kept = {key: each for key, each in value.items() if key not in without}
+    text = json.dumps(kept, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return text, sha256((salt + text).encode()).hexdigest()
+
+
+def chain_holds(entries):
+    previous = "0" * 64
+    for entry in entries:
+        lines = [previous, digest({field: entry[field] for field in HEADER})[0]]
+        for event in entry["events"]:
+            secret = "salt" in event or "digest" in event
+            own = event.get("digest") or digest(event, "salt", salt=event.get("salt", ""))[1]
+            lines.append(f"{'secret' if secret else 'open'} {own}")
+        if (previous := sha256("\n".join(lines).encode()).hexdigest()) != entry["hash"]:
+            return False
+    return bool(entries)
+
+
+def test_each_seat_can_check_the_chain_as_it_follows(gm):
+    setup, player = RULESETS["torg"].example, gm.invite("Ana")
+    with player.stream(hashed="true") as lines:
+        conflict = gm.open(setup, {setup.participants[0].id: player})
+        gm.call("PATCH", conflict, {"title": "Þórr 🎲"})
+        frames = (json.loads(line[5:]) for line in lines if line.startswith("data:"))
+        streamed = [next(frames), next(frames)]
+    assert {"salt", "digest"} <= {field for event in streamed[0]["events"] for field in event}
+    assert chain_holds(streamed) and not chain_holds(player.get(f"{conflict}/log")["items"])
+    for seat in (gm, player):
+        assert all(
+            chain_holds(seat.get(path, hashed="true")["items"]) for path in (f"{conflict}/log", at_table(gm, "/log"))
+        )
+    assert "salt" not in player.request("GET", f"{conflict}/log?hashed=true&as=spectator").text
