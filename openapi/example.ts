@@ -1,39 +1,91 @@
-// Plays each game's example at random, through types that openapi-typescript generates.
-//   npm install && MOOT_URL=http://127.0.0.1:8000 MOOT_ADMIN_TOKEN=... npm run example
+// A whole text frontend for Moot, which knows no game. Its types come from the OpenAPI document.
+//   npm install && npm run example -- "A SEAT'S LINK"
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./moot.js";
 
-const signIn = (token?: string) =>
-  createClient<paths>({ baseUrl: process.env.MOOT_URL, headers: { Authorization: `Bearer ${token}` } });
+type Api = components["schemas"];
+const USAGE = "Type a move's number to make it, 7+ to be asked all that move 7 takes, ?7 to have it explained, or ? for help.";
+const [baseUrl, token] = process.argv[2].split("/#token=");
+const moot = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${token}` } });
+const typed = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+const offers: { id: string; move: Api["Move"] }[] = []; // No number is reused, so a late choice cannot land on another move.
+let ruleset: paths["/v1/rulesets/{ruleset}"]["get"]["parameters"]["path"]["ruleset"] | undefined;
 
-function ok<T>({ data, error }: { data?: T; error?: components["schemas"]["Problem"] }): T {
-  if (data === undefined) throw new Error(error?.detail);
-  return data;
-}
-
-const table = ok(await signIn(process.env.MOOT_ADMIN_TOKEN).POST("/v1/tables", { body: { name: "Examples" } }));
-const gm = signIn(table.token);
-
-for (const { example } of ok(await gm.GET("/v1/rulesets")).items) {
-  let conflict = ok(await gm.POST("/v1/tables/{table}/conflicts", { params: { path: { table: table.id } }, body: example }));
-  const path = { id: conflict.id };
-  while (!conflict.finished) {
-    const moves = ok(await gm.GET("/v1/conflicts/{id}/moves", { params: { path } }));
-    const plays = moves.items.filter((move) => move.kind === "play");
-    // Some games go on until the GM stops them.
-    const ending = moves.items.find((move) => move.command.type.endsWith(".call_off"));
-    const move = ending && moves.version > 100 ? ending : plays[Math.floor(Math.random() * plays.length)];
-    const result = ok(
-      await gm.POST("/v1/conflicts/{id}/commands", {
-        params: { path, header: { "Idempotency-Key": crypto.randomUUID() } },
-        body: { command: move.command, expected_version: moves.version },
-      }),
-    );
-    for (const event of result.events) {
-      if (event.type === "rolled") console.log(`  d${event.sides}: ${event.faces.join(" ")}`);
-      else if (event.type !== "requested") console.log(`  ${event.text}`);
-    }
-    conflict = result.conflict;
+/** It sends the same request again, so a move whose reply was lost keeps its key and is not made twice. */
+async function call<T>(send: () => Promise<{ data?: T; error?: Api["Problem"]; response: Response }>): Promise<T> {
+  for (; ; await sleep(2000)) {
+    const reply = await send().catch(() => null);
+    if (reply?.data) return reply.data;
+    if (reply && reply.response.status < 500 && reply.response.status !== 429) throw new Error(reply.error?.detail);
+    console.log("Moot is not answering. Trying again.");
   }
-  console.log(`${conflict.ruleset} is over: ${JSON.stringify(conflict.outcome)}`);
 }
+
+async function input(question: string): Promise<string> {
+  process.stdout.write(question);
+  const { done, value } = await typed.next();
+  return done ? process.exit() : value.trim();
+}
+
+function show({ conflict, version, text, moves }: Api["Board"]) {
+  ruleset = conflict.ruleset as typeof ruleset;
+  const lines = moves.map((move) => {
+    const known = offers.findIndex((each) => each.id === conflict.id && each.move.id === move.id);
+    const at = known < 0 ? offers.length : known;
+    offers[at] = { id: conflict.id, move };
+    return `${String(at + 1).padStart(5)}. ${move.label}`;
+  });
+  console.log(["", `== ${conflict.title}, entry ${version} ==`, text, "", ...lines, USAGE].join("\n"));
+}
+
+async function follow({ id: table, cursor: after }: Api["Table"]) {
+  for (;;) {
+    const params = { path: { table }, query: { after, wait: 30, with: "board" as const } };
+    const page = await call(() => moot.GET("/v1/tables/{table}/log", { params }));
+    after = page.next;
+    for (const { events, board } of page.items) {
+      for (const event of events) if (event.type !== "sealed") console.log(event.text);
+      if (board) show(board);
+    }
+  }
+}
+
+async function explain(id: string, move: Api["Move"]) {
+  console.log([move.help, ...move.params.map(({ label, help }) => `${label}: ${help}`)].join("\n"));
+  if (!move.has_odds) return;
+  const odds = await call(() => moot.POST("/v1/conflicts/{id}/odds", { params: { path: { id } }, body: { move: move.id } }));
+  for (const { chance, label } of odds.headline) console.log(`${(chance * 100).toFixed(1).padStart(5)}% ${label}`);
+}
+
+/** Moot reads numbers as they were typed, and leaves a param as it is if the answer is blank. */
+async function ask({ label, type, min, max, options = [], labels = [] }: Api["Param"]) {
+  const limits = { int: `${min} to ${max}`, bool: "yes / no", text: "any words", choice: labels.join(" / ") };
+  const answer = await input(`${label} (${limits[type]})? `);
+  if (type === "bool" && answer) return /^y/i.test(answer);
+  return options[labels.findIndex((each) => each.toLowerCase() === answer.toLowerCase())] ?? answer;
+}
+
+async function obey(line: string) {
+  if (line === "?" && ruleset) {
+    const params = { path: { ruleset } };
+    const { primer, glossary } = await call(() => moot.GET("/v1/rulesets/{ruleset}", { params }));
+    return console.log([primer, ...glossary.map(({ term, text }) => `${term}: ${text}`)].join("\n"));
+  }
+  const { id, move } = offers[Number(line.replace(/[?+]/g, "")) - 1] ?? {};
+  if (!move) return console.log(USAGE);
+  if (line.includes("?")) return explain(id, move);
+  const values: Record<string, string | number | boolean> = {};
+  for (const param of move.params) if (line.includes("+") || !param.advanced) values[param.path] = await ask(param);
+  if (move.final && !/^y/i.test(await input(`${move.help} Are you sure? `))) return;
+  const params = { path: { id }, header: { "Idempotency-Key": crypto.randomUUID() } };
+  await call(() => moot.POST("/v1/conflicts/{id}/commands", { params, body: { move: move.id, values } }));
+}
+
+const { table } = await call(() => moot.GET("/v1/me"));
+const newest = { path: { table: table.id }, query: { limit: 1 } };
+for (const { id } of (await call(() => moot.GET("/v1/tables/{table}/conflicts", { params: newest }))).items)
+  show(await call(() => moot.GET("/v1/conflicts/{id}/board", { params: { path: { id } } })));
+follow(table);
+for (;;) await obey(await input("")).catch((refusal) => console.log("Refused:", refusal.message));

@@ -24,7 +24,7 @@ def test_it_shows_the_document_and_can_call_the_server(page, server, spec):
     page.on("pageerror", complaints.append)
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     page.goto(f"{server.url}/docs/")
-    page.get_by_role("button", name="Send a command").click()
+    page.locator("#operations-play-send_command .opblock-summary-control").click()
     page.get_by_text("tros.position").first.wait_for()
     assert page.locator(".opblock").count() == sum(map(len, spec["paths"].values()))
     health = page.locator("#operations-about-health")

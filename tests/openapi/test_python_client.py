@@ -1,14 +1,10 @@
 """A client that openapi-python-client generates from the served document."""
 
-import re
 import subprocess
 import sys
 from importlib import import_module
 
 import pytest
-
-from domain.rulesets import RULESETS
-from tests.server import environment
 
 pytest.importorskip("openapi_python_client")
 
@@ -47,10 +43,17 @@ def test_no_model_or_operation_is_dropped(generated, models, spec):
     assert functions == {each["operationId"] for methods in spec["paths"].values() for each in methods.values()}
 
 
-def test_the_example_plays_every_game_to_its_end(generated, server, openapi_folder):
-    variables = environment(url=server.url, admin_token=server.admin_token) | {"PYTHONPATH": str(generated)}
-    printed = subprocess.check_output([sys.executable, openapi_folder / "example.py"], env=variables, text=True)
-    assert re.findall(r"^(\w+) is over: {", printed, re.MULTILINE) == list(RULESETS)
+def test_it_opens_a_conflict_and_makes_a_move(models, gm):
+    client = import_module("moot_client").AuthenticatedClient(gm.url, gm.token)
+
+    def call(operation, *path, **arguments):
+        return import_module(f"moot_client.api.{operation}").sync(*path, client=client, **arguments)
+
+    example = next(each.example for each in call("about.list_rulesets").items if each.id == "tros")
+    conflict = call("conflicts.open_conflict", gm.table, body=models.NewConflict(example.title, example.setup))
+    assert [each.name for each in conflict.cast_] == [each.name for each in example.setup.participants]
+    move = call("play.get_board", conflict.id).moves[0]
+    assert call("play.send_command", conflict.id, body=models.CommandRequest(move=move.id)).version == 2
 
 
 def test_each_variant_is_parsed_as_its_own_class_and_sent_back_unchanged(models, spec, corpus):

@@ -96,7 +96,7 @@ def test_every_choice_between_objects_is_discriminated(spec):
 def test_a_reply_promises_what_it_always_sends_and_a_request_refuses_what_it_does_not_know(spec):
     schemas = spec["components"]["schemas"]
     assert "kept" in schemas["Rolled"]["required"] and "needs" not in schemas["Problem"]["required"]
-    assert schemas["CommandRequest"]["required"] == ["command"]
+    assert schemas["NewConflict"]["required"] == ["title", "setup"]
     assert schemas["CommandRequest"]["additionalProperties"] is False
 
 
@@ -115,7 +115,9 @@ def test_replies_conform(corpus, conforms):
 
 def without_what_varies(reply):
     """Ids, hashes and times."""
-    return re.sub(r'"([0-9a-f-]{36}|[0-9a-f]{64}|\d{4}-\d\d-\d\dT[^"]+)"', "*", json.dumps(reply, indent=1))
+    return re.sub(
+        r'"((?<="id": ")[\w-]{16}|[0-9a-f-]{36}|[0-9a-f]{64}|\d{4}-\d\d-\d\dT[^"]+)"', "*", json.dumps(reply, indent=1)
+    )
 
 
 def test_the_examples_are_true(server, spec):

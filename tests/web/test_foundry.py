@@ -249,6 +249,32 @@ def test_a_new_conflict_is_cast_from_the_selected_tokens(join, gm):
     assert cast == [("Mirabel", "Actor.m"), ("Goblin", "Scene.s.Token.b")]
 
 
+def test_a_gm_with_no_seat_is_warned_on_first_use(join):
+    join("gm1").wait_for_function("ui.notifications.warnings.some((text) => text.includes('take your seat'))")
+    assert join("pat").evaluate("ui.notifications.warnings") == []
+
+
+def test_the_window_is_minimised_and_detached_with_what_was_typed_in_it(join, gm):
+    page = join("gm1", gm, 14)
+    page.get_by_label("Name", exact=True).fill("Ana")
+    page.locator(".window-header span").dblclick()
+    box = page.locator("#moot").bounding_box()
+    assert (box["width"], box["height"]) == (200, 36) and not page.locator("moot-table").is_visible()
+    button(page, "Moot").click()
+
+    with page.expect_popup() as detaching:
+        button(page, "Detach").click()
+    popup = detaching.value
+    button(popup, "Make an invite link").click()
+    button(popup.get_by_role("dialog", name="Invite for Ana"), "Copy link").click()
+    popup.get_by_text("Copied").wait_for()
+    button(popup, "Done").click()
+    conflict = play_example(gm, 0)
+    popup.get_by_role("navigation").get_by_role("button", name="A test").click()
+    gm.post(f"{conflict}/commands", REQUESTS[0])
+    popup.get_by_role("region", name="Log").get_by_text("Night Hawk rolls").wait_for()
+
+
 def test_a_seat_belongs_to_one_user_of_one_world_at_one_address(server, world, join, gm):
     page = join("gm1", gm)
     sign_in, seated, home = (

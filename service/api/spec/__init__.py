@@ -30,7 +30,7 @@ To try it here, with each operation's first example:
 2. **Make a table**, and authorize with the GM's `token` from the reply.
 3. **Add a seat**, and note its `id` and `token`.
 4. **Open a conflict**, adding `"seats": {"hawk": "THE SEAT'S ID"}` so that the new seat plays Night Hawk.
-5. **Send a command**, as the GM or with the new seat's token.
+5. **Make a move**, as the GM or with the new seat's token.
 
 `ruleset` tells setups, views and outcomes apart, and `type` commands and events. A request with an unknown field is
 refused. A reply may gain fields, and a log new types of event: show the `text` of one that you do not know.

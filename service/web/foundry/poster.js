@@ -49,10 +49,7 @@ async function keepPosting(signal) {
   }
 }
 
-/** A world that has never used Moot is left in peace. */
-function warnUnseated() {
-  if (Object.keys(posted()).length) ui.notifications.warn(UNSEATED);
-}
+const warnUnseated = () => void ui.notifications.warn(UNSEATED);
 
 /** @param {Client} client @param {AbortSignal} signal */
 async function follow(client, signal) {

@@ -84,8 +84,13 @@ class ApplicationV2 {
     return Boolean(this.element);
   }
 
+  get minimized() {
+    return this.element.classList.contains("minimized");
+  }
+
   async render({ force }) {
     if (!force && !this.rendered) return this;
+    if (force) this.element?.classList.remove("minimized");
     const result = await this._renderHTML();
     this.element ??= this.#frame(this.constructor.DEFAULT_OPTIONS);
     this._replaceHTML(result, this.element.querySelector(".window-content"));
@@ -96,9 +101,17 @@ class ApplicationV2 {
   #frame({ id, window, position, actions }) {
     const controls = window.controls.map(({ label, action }) => element("button", { onclick: () => actions[action].call(this) }, label));
     const close = element("button", { onclick: () => this.close() }, "Close window");
-    const header = element("header", { className: "window-header" }, element("span", {}, window.title), ...controls, close);
+    const title = element("span", { ondblclick: () => this.element.classList.toggle("minimized") }, window.title);
+    const detach = generation < 14 ? "" : element("button", { onclick: () => this.#detach() }, "Detach");
+    const header = element("header", { className: "window-header" }, title, ...controls, detach, close);
     const style = `width: ${position.width}px; height: ${position.height}px`;
     return element("div", { id, className: "application", style }, header, element("section", { className: "window-content" }));
+  }
+
+  #detach() {
+    const popup = open("", "", "popup,width=1100,height=780").document;
+    for (const each of document.querySelectorAll("style, link")) popup.head.append(each.cloneNode(true));
+    popup.body.append(this.element);
   }
 
   async close() {

@@ -45,7 +45,7 @@ function assign(element, props) {
 /** @param {Child[]} children */
 function nodes(children) {
   const present = children.flat(3).filter((each) => each !== false && each !== "" && each != null);
-  return present.map((each) => (each instanceof Node ? each : String(each)));
+  return present.map((each) => (typeof each === "object" ? each : String(each)));
 }
 
 /**
@@ -56,7 +56,7 @@ export function fill(region, ...children) {
   const keyed = (/** @type {string} */ selector) =>
     /** @type {HTMLElement[]} */ ([...region.querySelectorAll(`${selector}[data-key]`)]);
   const active = /** @type {Document} */ (region.getRootNode()).activeElement;
-  const focused = active instanceof HTMLElement && region.contains(active) ? active : null;
+  const focused = region.contains(active) ? /** @type {HTMLElement} */ (active) : null;
   const unfolded = keyed("details[open]").map((each) => each.dataset.key);
   region.replaceChildren(...nodes(children));
   for (const each of keyed("details")) if (unfolded.includes(each.dataset.key)) each.setAttribute("open", "");

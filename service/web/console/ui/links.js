@@ -12,7 +12,7 @@ export function showLink(near, title, link, advice) {
   const copy = (/** @type {HTMLElement} */ pressed) => {
     box.select();
     // A page served over plain HTTP, or in a frame, has no `navigator.clipboard`.
-    if (document.execCommand("copy")) pressed.textContent = "Copied";
+    if (box.ownerDocument.execCommand("copy")) pressed.textContent = "Copied";
   };
   dialog(near, title, (close) => [
     h("p", advice),
