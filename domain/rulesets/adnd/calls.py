@@ -136,7 +136,7 @@ def _call_move(state: Encounter, kind: Kind, members: list[Member]) -> Move:
         Call(kind, members[0].id, points[:1]),
         params,
         help=f"Call a check whenever the story wants one, to learn {QUESTIONS[kind]}.",
-        group="Call a check",
+        group="Other checks",
         pieces=tuple(each.id for each in members),
         piece_param="participant",
     )

@@ -152,7 +152,7 @@ def _result_moves(state: Encounter) -> Iterator[Move]:
     if hidden := [each for each in newest if each.hidden]:
         itemised = flag("itemised", "Name each secret modifier", help="Otherwise the players see only their sum.")
         help = "Show the players a secret result, which then takes effect."
-        move = override("Reveal a check", Reveal(hidden[0].id), itemised, help=help, group="Results")
+        move = override("Reveal a check", Reveal(hidden[0].id), itemised, help=help, group="Other checks")
         yield about_a_check(state, move if state.ending else move._replace(kind="play"), hidden)
     for kind, bands in BANDS.items():
         if alike := [each for each in newest if each.kind is kind]:
@@ -162,7 +162,7 @@ def _result_moves(state: Encounter) -> Iterator[Move]:
                 phrase("band", "Result", bands, MEANINGS, help="The result that stands instead.", required=True),
                 REASON,
                 help="Put a result of your own in place of the one that was rolled. A secret one stays secret.",
-                group="Results",
+                group="Other checks",
                 short="Overrule",
             )
             yield about_a_check(state, move, alike)

@@ -211,9 +211,9 @@ def _approaches(state: Encounter, actors: list[Member]) -> Iterator[Move]:
 
 
 def _advice_moves(state: Encounter, actors: list[Member]) -> Iterator[Move]:
-    actor, params, group = actors[0].id, (*actor_param(actors), modifier_param()), "Roll for advice"
+    actor, params = actors[0].id, (*actor_param(actors), modifier_param())
     help = "Unsure whether your character would fight on? Roll for a hint. It binds nobody."
-    yield Move("Advisory morale check", Advise(actor, Kind.MORALE), params, help=help, group=group)
+    yield Move("Advisory morale check", Advise(actor, Kind.MORALE), params, help=help, group="Act")
     others = sorted(state.all_here(), key=lambda each: (each.role is not Role.GROUP, each.id == actor))
     params = (
         phrase("kind", "Check", [Kind.REACTION, Kind.LOYALTY], help="Reaction is liking, and loyalty is staying true."),
@@ -222,7 +222,7 @@ def _advice_moves(state: Encounter, actors: list[Member]) -> Iterator[Move]:
     )
     help = "Unsure how your character feels about someone? Roll for a hint. It binds nobody."
     command = Advise(actor, Kind.REACTION, others[0].id)
-    yield Move("Advisory reaction or loyalty check", command, params, help=help, group=group)
+    yield Move("Advisory reaction or loyalty check", command, params, help=help, group="Act")
 
 
 def _advice_odds(view: Encounter, command: Advise) -> Iterator[Trial[Encounter]]:
