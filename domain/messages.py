@@ -33,6 +33,8 @@ class Viewer(Message):
     seat: str | None = None
     gm: bool = False
     seating: Mapping[str, str] = {}
+    physical_dice: bool = False
+    """The GM lets this player roll real dice."""
 
     def plays(self, participant: str) -> bool:
         seat = self.seating.get(participant)

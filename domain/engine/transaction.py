@@ -25,7 +25,9 @@ class Sender(NamedTuple):
     physical_dice: bool = False
 
     def viewing(self, seating: Mapping[str, str]) -> Viewer:
-        return Viewer() if self.role == "spectator" else Viewer(self.seat, self.role == "gm", seating)
+        if self.role == "spectator":
+            return Viewer()
+        return Viewer(self.seat, self.role == "gm", seating, self.physical_dice)
 
 
 class Written(NamedTuple):

@@ -50,12 +50,12 @@ DIFFICULTY: Final = Param.number(
 class TakeAction(Act, tag="torg.act"):
     """Take an action. Only the GM can add `helpers` to a villain, set a `difficulty`, or report a `total`.
 
-    Each member of a group counts once, however often they are named.
+    Each member of a group counts once, however often they are named. A null among the `helpers` is nobody.
     """
 
     action: Action
     target: Id | None = None
-    helpers: Annotated[tuple[Id, ...], Meta(max_length=MAX_CAST)] = ()
+    helpers: Annotated[tuple[Id | None, ...], Meta(max_length=MAX_CAST)] = ()
     difficulty: Value | None = None
     total: Total | None = None
 
@@ -120,7 +120,7 @@ def plan(table: Table, command: TakeAction) -> Attempt:
     target = table.character(command.target)
     if target.side is actor.side:
         raise Refused("wrong_target", f"{target.name} is on {actor.name}'s own side.")
-    helpers = tuple(each for each in dict.fromkeys(command.helpers) if each != actor.id)
+    helpers = tuple(each for each in dict.fromkeys(command.helpers) if each and each != actor.id)
     if helpers and actor.side is Side.HEROES:
         raise Refused("not_a_group", "Only villains act as a group.")
     for each in helpers:
@@ -177,17 +177,20 @@ def shake_off(turn: Turn[Drama], id: str) -> None:
 def tally(table: Table, attempt: Attempt) -> str:
     if attempt.pending == "report":
         return "The GM is to report the new total."
-    return f"The total is {attempt.total} against {attempt.difficulty}."
+    total = itemised((value, f"for {why}") for value, why, _ in total_parts(table, attempt))
+    return f"The total is {total} against {attempt.difficulty}."
 
 
-def itemised_total(table: Table, attempt: Attempt) -> str:
-    from_cards = attempt.plus, "from cards"
+def total_parts(table: Table, attempt: Attempt) -> list[tuple[int, str, str]]:
+    """What a total is made of: each part's value, its name, and its term in the glossary."""
+    cards = [(attempt.plus, "cards", "Total")] if attempt.plus else []
     if attempt.reported is not None:
-        return itemised([(attempt.reported, "as reported"), from_cards])
+        return [(attempt.reported, "the reported roll", "Total"), *cards]
     actor, (skill, attribute, _) = table.member(attempt.actor), MECHANICS[attempt.action]
-    group = group_bonus(sum(table.member(each).members for each in (attempt.actor, *attempt.helpers)))
-    own = attempt.value - group, (skill if actor.skills.get(skill) else attribute).label
-    return itemised([own, (group, "as a group"), (bonus(attempt.die), f"for a die of {attempt.die}"), from_cards])
+    used = (skill if actor.skills.get(skill) else attribute).label
+    plus = group_bonus(sum(table.member(each).members for each in (attempt.actor, *attempt.helpers)))
+    group = [(plus, "the group", "Members")] if plus else []
+    return [(attempt.value - plus, used, used), *group, (bonus(attempt.die), f"a die of {attempt.die}", "Die"), *cards]
 
 
 # The d20, which rolls again.
@@ -311,8 +314,11 @@ def _group_moves(ready: Sequence[Combatant], plain: TakeAction, params: tuple[Pa
         everyone = replace(plain, helpers=tuple(each.id for each in ready))
         yield Move("lead all the villains as a group", everyone, params, help=help)
     if slots := range(min(len(ready) - 2, MOST_HELPERS_TO_PICK)):
-        picks = [someone(f"helpers.{n}", "And (repeat a name for fewer)" if n else "With", ready) for n in slots]
-        some = replace(plain, helpers=(ready[1].id,) * len(slots))
+        picks = [
+            someone(f"helpers.{n}", "And" if n else "With", ready, help="One who joins the leader.", advanced=n > 1)
+            for n in slots
+        ]
+        some = replace(plain, helpers=tuple(None if n else ready[1].id for n in slots))
         yield Move("lead a smaller group", some, (*picks, *params), help=help)
 
 

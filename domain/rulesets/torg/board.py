@@ -3,14 +3,28 @@
 from collections.abc import Iterator
 from itertools import count
 
+from msgspec.structs import replace
+
 from domain.board import Area, Maybe, Piece, cards, character, number, pile, slip, tag
 from domain.messages import View, Viewer
-from domain.rulesets.torg.actions import itemised_total
+from domain.rulesets.torg.actions import total_parts
 from domain.rulesets.torg.state import Attempt, Combatant, Drama, Round, Seizure, Table, Theft, TorgOutcome
 from domain.rulesets.torg.stealing import best_revenge, success_steals
-from domain.rulesets.torg.tables import BANDS, IGNORED, Attribute, Cards, Condition, Fortune, Result, Side, Skill, bonus
+from domain.rulesets.torg.tables import (
+    BANDS,
+    IGNORED,
+    Attribute,
+    Card,
+    Cards,
+    Condition,
+    Fortune,
+    Result,
+    Side,
+    Skill,
+    bonus,
+)
 from domain.rulesets.torg.waiting import CALM, Stage, some_names, waiting
-from domain.text import because, counted, listed, signed
+from domain.text import because, capitalised, counted, listed, signed
 
 
 class TorgView(Table, View, tag="torg", tag_field="ruleset", kw_only=True):
@@ -56,16 +70,19 @@ def _ending(outcome: TorgOutcome) -> str:
 def _about(view: TorgView) -> str:
     if attempt := view.attempt:
         whose = f"{view.member(attempt.actor).name}'s {attempt.action.label}"
-        return f": {whose} stands at {attempt.total} against {attempt.difficulty}"
+        return f" ({whose}: {attempt.total} against {attempt.difficulty})"
     if theft := view.theft:
         victim = view.member(theft.victim).name
-        return f": {theft.card.label} was stolen" if theft.card else f": {victim} lost to a {theft.action.label}"
+        return (
+            f" ({theft.card.label} was stolen)" if theft.card else f" (the {theft.action.label} on {victim} succeeded)"
+        )
     return ""
 
 
 def board(view: TorgView) -> Iterator[Area]:
     yield _side(view, Side.VILLAINS)
-    yield Area(f"{view.scene.label} scene {view.scene_number}", list(_middle(view)), term="Scene", style="centre")
+    scene = "The table" if view.outcome else f"{view.scene.label} scene {view.scene_number}"
+    yield Area(scene, list(_middle(view)), term="Scene", style="centre")
     yield _side(view, Side.HEROES)
 
 
@@ -88,8 +105,9 @@ def _character(view: TorgView, who: Combatant) -> Piece:
         None if who.difficulty is None else number("Next difficulty", who.difficulty, term="Difficulty"),
         *(_holdings(view, who) if who.side is Side.HEROES else ()),
         number("Defense", who.passive_defense + who.guard),
-        *(number(each.label, who.skills[each], detail=True) for each in Skill if who.skills.get(each)),
+        *(number(each.label, who.skills[each]) for each in Skill if who.skills.get(each)),
         *(number(each.label, getattr(who, each), detail=True) for each in Attribute),
+        style="blue" if who.side is Side.HEROES else "red",
     )
 
 
@@ -111,11 +129,10 @@ def _holdings(view: TorgView, hero: Combatant) -> Iterator[Maybe]:
 
 
 def _middle(view: TorgView) -> Iterator[Piece]:
-    yield pile("/draw", "Draw pile", number("Cards", view.draw_pile, term="Draw pile"), term="Draw pile")
+    yield _stack("/draw", "Draw pile", view.draw_pile)
     if view.round:
         yield _conflict_card(view.round)
-    top = cards("Just discarded", [view.just_discarded.label], term="Discards") if view.just_discarded else None
-    yield pile("/discards", "Discards", number("Cards", len(view.discards), term="Discards"), top, term="Discards")
+    yield _stack("/discards", "Discards", len(view.discards), view.just_discarded)
     if view.attempt:
         yield _open_action(view, view.attempt)
     if view.theft:
@@ -125,6 +142,12 @@ def _middle(view: TorgView) -> Iterator[Piece]:
     if view.untold and not view.outcome:
         untold = (tag(each, term=each.partition(" against ")[0]) for each in view.untold)
         yield slip("/untold", "To be described", *untold, term="To be described")
+
+
+def _stack(id: str, label: str, size: int, top: Card | None = None) -> Piece:
+    stack = cards(label, [top.label] if top else [], size - bool(top), style="stack")
+    text = counted(size, "card") + (f", with {top.label} just discarded" if top else "")
+    return pile(id, label, replace(stack, text=text), term=label)
 
 
 def _conflict_card(round: Round) -> Piece:
@@ -158,13 +181,17 @@ def _open_action(view: TorgView, attempt: Attempt) -> Piece:
     return slip(
         "/action",
         f"{attempt.action.label} by {actors} against {view.member(attempt.target).name}",
-        attempt.reported is None and number("Die", attempt.die, f"{attempt.die} (bonus {signed(bonus(attempt.die))})"),
-        number("Total", attempt.total, itemised_total(view, attempt)),
-        number("Difficulty", attempt.difficulty),
-        number("Effect", attempt.effect, signed(attempt.effect), term="Coup de Grace") if attempt.effect else None,
-        tag(f"So far: {result.label}", "bad" if result is Result.FAILURE else "good", term=result.label),
+        *(
+            replace(number(capitalised(why), value, signed(value), term=term), text=f"{signed(value)} for {why}")
+            for value, why, term in total_parts(view, attempt)
+        ),
+        number("Total", attempt.total, style="total"),
+        tag(f"Difficulty {attempt.difficulty}", term="Difficulty"),
+        tag(f"Effect {attempt.effect:+}", term="Coup de Grace") if attempt.effect else None,
+        tag(f"So far: {result.label}", "bad" if result is Result.FAILURE else "good", term=result.label, style="title"),
         success_steals(view, attempt) and tag("A success steals a card", "bad", term="Steal"),
         term=attempt.action.label,
+        style="sum",
     )
 
 

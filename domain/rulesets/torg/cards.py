@@ -13,7 +13,7 @@ from domain.ruleset import Chapter, Move, Trial, Turn
 from domain.rulesets.torg.actions import with_another_die
 from domain.rulesets.torg.deck import require_cards, set_errand, which_card
 from domain.rulesets.torg.help import CARD_HELP
-from domain.rulesets.torg.resolving import bring_to_bear, open_action_odds, reactions, retried
+from domain.rulesets.torg.resolving import bring_to_bear, offering_own_die, open_action_odds, reactions, retried
 from domain.rulesets.torg.state import (
     Combatant,
     Drama,
@@ -52,12 +52,13 @@ class Play(Act, tag="torg.play"):
     """Play a card: from the pool in a round, and from the hand otherwise.
 
     Seize Initiative needs `seize`. Between actions, Adrenalin, Willpower and Presence need the `attribute` that they
-    raise for something that the table settles itself.
+    raise for something that the table settles itself. On a Hero or Drama, `own_die` is as in `torg.spend`.
     """
 
     card: Card
     seize: Seizure | None = None
     attribute: Attribute | None = None
+    own_die: bool = False
 
 
 class Pool(Act, tag="torg.pool"):
@@ -124,6 +125,8 @@ class Pooled(Event, tag="torg.pooled"):
     participant: str
     card: Card
 
+    ends_turn = False
+
     def apply(self, state: Drama) -> Drama:
         who, cards = self.participant, (self.card,)
         state = put(take(state, who, Place.HAND, cards), who, Place.POOL, cards)
@@ -135,6 +138,8 @@ class Offered(Event, tag="torg.offered"):
 
     participant: str
     offer: Offer
+
+    ends_turn = False
 
     def apply(self, state: Drama) -> Drama:
         return changed(state, self.participant, offer=self.offer)
@@ -198,7 +203,7 @@ def play(turn: Turn[Drama], command: Play) -> None:
     text = f"{hero.name} plays {card.label}{raised}{', which stays in play' * stays}."
     turn.emit(Played(hero.id, card, source, stays, **aloud(text)))
     if before.attempt:
-        bring_to_bear(turn, card, wait.stage)
+        bring_to_bear(turn, card, wait.stage, command.own_die)
     else:
         _take_effect(turn, turn.state.hero(hero.id), command, before.just_discarded)
 
@@ -253,13 +258,20 @@ def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
         heroes = (each for each in state.present(Side.HEROES) if viewer.plays(each.id))
         yield from merged((hero, move) for hero in heroes for move in _between_actions(state, wait, hero, viewer))
     elif wait.stage in INFLUENCE:
-        yield from merged((who, move) for who in wait.played_by(viewer) for move in _on_an_action(state, wait, who))
+        awaited = wait.played_by(viewer)
+        yield from merged((who, move) for who in awaited for move in _on_an_action(state, wait, who, viewer))
 
 
-def _on_an_action(state: Drama, wait: Wait, who: Combatant) -> Iterator[Move]:
-    cards = _plain(state, wait, who)
-    plays = (Move(f"play {card.label}", Play(who.id, card), help=CARD_HELP[card]) for card in cards)
-    return reactions(state, who, wait.stage, plays)
+def _on_an_action(state: Drama, wait: Wait, who: Combatant, viewer: Viewer) -> Iterator[Move]:
+    def move_for(card: Card) -> Move:
+        move = Move(f"play {card.label}", Play(who.id, card), help=CARD_HELP[card])
+        if card not in AS_POSSIBILITY:
+            return move
+        if wait.stage == "cancel":
+            return move._replace(label=f"cancel with {card.label}")
+        return offering_own_die(state, viewer, move)
+
+    return reactions(state, viewer, who, wait.stage, map(move_for, _plain(state, wait, who)))
 
 
 def _held(state: Drama, hero: Combatant) -> Cards:
@@ -278,9 +290,11 @@ def _between_actions(state: Drama, wait: Wait, hero: Combatant, viewer: Viewer) 
         yield Move("move a card to the pool", Pool(hero.id, hand[0]), (card,), help=help)
         if wait.stage == "lull":
             help = "Keep your cards in your hand, where they cannot be played in a round."
-            yield Move("pool nothing", Decline(hero.id), help=help, declines=True)
+            yield Move("pool nothing", Decline(hero.id, "lull"), help=help, declines=True)
     if cards := _plain(state, wait, hero):
         label = f"play {listed((card.label for card in cards), 'or') if len(cards) < 4 else 'a card'}"
+        if Card.MASTER_PLAN in cards and state.just_discarded:
+            label += f" ({'Master Plan ' * bool(cards[1:])}takes {state.just_discarded.label})"
         params = (which_card("card", cards, help="The card to play."),) if cards[1:] else ()
         help = "Play a card for its effect. It uses no action." if params else CARD_HELP[cards[0]]
         yield Move(label, Play(hero.id, cards[0]), params, help=help)

@@ -41,6 +41,12 @@ class Join(Command, tag="torg.join"):
     participant: TorgSheet
 
 
+class BringBack(Command, tag="torg.bring_back"):
+    """The GM brings back someone who had left, as they were."""
+
+    participant: Id
+
+
 class Leave(Command, tag="torg.leave"):
     """The GM takes someone out. An open action by or against them comes to nothing."""
 
@@ -82,6 +88,8 @@ def overruled(state: Drama, who: str) -> Drama:
 
 
 def start(turn: Turn[Drama], setup: TorgSetup) -> None:
+    if not setup.participants:
+        raise Refused("no_participants", "A conflict needs at least one hero or villain.", field="setup.participants")
     pile = Counter(each.card for each in setup.deck or DEFAULT_DECK for _ in range(each.count))
     if pile.total() > MAX_DECK:
         raise Refused("deck_too_large", f"A deck holds at most {MAX_DECK} cards, not {pile.total()}.")
@@ -133,6 +141,14 @@ def join(turn: Turn[Drama], command: Join) -> None:
         refill(turn, sheet.id)
 
 
+def bring_back(turn: Turn[Drama], command: BringBack) -> None:
+    require_under_way(turn.state)
+    who = turn.state.member(command.participant)
+    if who.present:
+        raise Refused("not_absent", f"{who.name} is already in the scene.")
+    join(turn, Join(as_sheet(TorgSheet, who)))
+
+
 def _actions_on_joining(table: Table, side: Side) -> int:
     """Someone whose side has had its half of the round waits for the next."""
     round = table.round
@@ -172,7 +188,7 @@ def comings_and_goings(state: Drama) -> Iterator[Move]:
     for who in state.participants:
         if not who.present:
             label, help = f"Bring {who.name} back", "They return as they left, with any cards that they held."
-            yield override(label, Join(as_sheet(TorgSheet, who)), help=help, pieces=(who.id,), short="Bring back")
+            yield override(label, BringBack(who.id), help=help, pieces=(who.id,), short="Bring back")
     if len(state.participants) < MAX_CAST:
         yield _newcomer(state, "hero", Side.HEROES, rated=True, help=f"A new hero joins, and is dealt {HAND} cards.")
         yield _newcomer(
@@ -207,7 +223,7 @@ _SHEET: Final = (
 )
 
 CHAPTER: Final = Chapter[Drama](
-    rules={TorgSetup: start, Join: join, Leave: leave},
+    rules={TorgSetup: start, Join: join, BringBack: bring_back, Leave: leave},
     events=[Started, Joined, Abandoned],
     glossary={"Out of the scene": "They have fallen, fled or are away. The GM can bring them back."},
 )

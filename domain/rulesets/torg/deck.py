@@ -44,6 +44,8 @@ class Drew(Event, tag="torg.drew"):
     count: int
     owed: int
 
+    ends_turn = False
+
     def apply(self, state: Drama) -> Drama:
         return changed(state, self.participant, owed=self.owed)
 
@@ -61,6 +63,8 @@ class Dealt(Event, tag="torg.dealt"):
 class Reshuffled(Event, tag="torg.reshuffled"):
     """The discards went into the draw pile."""
 
+    ends_turn = False
+
     def apply(self, state: Drama) -> Drama:
         pile = dict(sorted((Counter(state.pile) + Counter(state.discards)).items()))
         flipped = state.flipped[-1:] if state.round else ()
@@ -75,6 +79,8 @@ class Discarded(Event, tag="torg.discarded"):
     source: Place
     to: str | None
 
+    ends_turn = False
+
     def apply(self, state: Drama) -> Drama:
         state = take(state, self.participant, self.source, self.cards)
         return put(state, self.to, Place.POOL, self.cards) if self.to else onto_discards(state, self.cards)
@@ -85,6 +91,8 @@ class ErrandSet(Event, tag="torg.errand_set"):
 
     participant: str
     errand: Errand | None
+
+    ends_turn = False
 
     def apply(self, state: Drama) -> Drama:
         return changed(state, self.participant, errand=self.errand)
@@ -252,7 +260,7 @@ def _errand_moves(state: Drama, hero: Combatant) -> Iterator[Move]:
         yield Move("give an ally a card", Discard(hero.id, hand[:1], allies[0].id), params, help=help)
     if hero.errand.cause != "scene_end":
         help = f"Give up no more cards, and draw until you hold {HAND}."
-        yield Move("keep the rest, and refill", Decline(hero.id), help=help, declines=True)
+        yield Move("keep the rest, and refill", Decline(hero.id, "discard"), help=help, declines=True)
 
 
 def _deal_moves(state: Drama) -> Iterator[Move]:
@@ -263,7 +271,7 @@ def _deal_moves(state: Drama) -> Iterator[Move]:
             help = "Say which card they drew from the real deck. Only they and you see it."
             label, command = f"Name {hero.name}'s card", Deal(hero.id, cards[:1])
             yield Move(label, command, (card,), help=help, pieces=(hero.id,), short="Name a card")
-    yield Move("Deal the rest at random", Pass(), help="Moot draws every card that is still to be named.")
+    yield Move("Deal the rest at random", Pass(stage="deal"), help="Moot draws every card that is still to be named.")
 
 
 CHAPTER: Final = Chapter[Drama](

@@ -6,6 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from domain.cast import changed
+from domain.forms import flag, for_any_of
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused
 from domain.ruleset import Bar, Chapter, Headline, Move, Trial, Turn
@@ -55,11 +56,21 @@ NEEDS_WORDS: Final = {
 
 
 class Spend(Act, tag="torg.spend"):
-    """Spend a Possibility on one's own open action, for another die."""
+    """Spend a Possibility on one's own open action, for another die.
+
+    If the target can cancel it, `own_die` keeps the die for the actor to roll afterwards, with `torg.roll`. Otherwise
+    it is rolled as soon as the target declines.
+    """
+
+    own_die: bool = False
 
 
 class Cancel(Act, tag="torg.cancel"):
     """Spend a Possibility to cancel the one that was just spent against oneself."""
+
+
+class RollExtraDie(Act, tag="torg.roll"):
+    """Roll the die that was bought with `own_die`, now that it has not been cancelled."""
 
 
 class Report(Command, tag="torg.report"):
@@ -69,12 +80,24 @@ class Report(Command, tag="torg.report"):
 
 
 class Influenced(Event, tag="torg.influenced"):
-    """The open action changed, by a card, a Possibility or a pass."""
+    """The open action changed, by a card or a Possibility."""
 
     attempt: Attempt
 
     def apply(self, state: Drama) -> Drama:
         return replace(state, attempt=self.attempt)
+
+
+class LetStand(Event, tag="torg.let_stand"):
+    """A participant will add no more to the open action."""
+
+    participant: str
+
+    ends_turn = False
+
+    def apply(self, state: Drama) -> Drama:
+        attempt = open_attempt(state)
+        return replace(state, attempt=replace(attempt, passed=(*attempt.passed, self.participant)))
 
 
 class PossibilitySpent(Event, tag="torg.possibility_spent"):
@@ -124,7 +147,7 @@ def carry_on(turn: Turn[Drama]) -> None:
     """Take each step in which nobody has a say."""
     while (attempt := turn.state.attempt) and (wait := waiting(turn.state)).stage != "report" and not wait.who:
         if wait.stage == "cancel":
-            _becomes(turn, with_another_die(turn, attempt))
+            _not_cancelled(turn, attempt)
         else:
             _resolve(turn, attempt)
     if turn.state.theft and not has_a_choice(turn.state, turn.state.theft):
@@ -153,27 +176,42 @@ def spend(turn: Turn[Drama], command: Spend | Cancel) -> None:
     stage: Stage = "boost" if isinstance(command, Spend) else "cancel"
     who, attempt = _require_spender(turn.state, command.actor, stage), open_attempt(turn.state)
     turn.emit(PossibilitySpent(who.id, **aloud(f"{who.name} spends a Possibility.")))
-    _as_possibility(turn, replace(attempt, spent=(*attempt.spent, who.id)), stage)
+    own_die = isinstance(command, Spend) and command.own_die
+    _as_possibility(turn, replace(attempt, spent=(*attempt.spent, who.id)), stage, own_die)
 
 
-def _as_possibility(turn: Turn[Drama], attempt: Attempt, stage: Stage) -> None:
+def _as_possibility(turn: Turn[Drama], attempt: Attempt, stage: Stage, own_die: bool) -> None:
     if stage == "cancel":
-        _becomes(turn, replace(attempt, pending=None), "The extra die is cancelled.")
+        _becomes(turn, replace(attempt, pending=None, own_die=False), "The extra die is cancelled.")
     else:
-        text = f"It buys another die{', unless it is cancelled' * _can_be_cancelled(turn.state, attempt)}."
-        _becomes(turn, replace(attempt, pending="cancel"), text)
+        in_doubt = _can_be_cancelled(turn.state, attempt)
+        text = f"It buys another die{', unless it is cancelled' * in_doubt}."
+        _becomes(turn, replace(attempt, pending="cancel", own_die=own_die and in_doubt), text)
 
 
 def _can_be_cancelled(table: Table, attempt: Attempt) -> bool:
     return bool(waiting(replace(table, attempt=replace(attempt, pending="cancel"))).who)
 
 
-def bring_to_bear(turn: Turn[Drama], card: Card, stage: Stage) -> None:
+def _not_cancelled(turn: Turn[Drama], attempt: Attempt) -> None:
+    if attempt.own_die and attempt.reported is None:
+        text = f"{turn.state.member(attempt.actor).name} is to roll the extra die."
+        _becomes(turn, replace(attempt, pending="roll", own_die=False), text)
+    else:
+        _becomes(turn, with_another_die(turn, attempt))
+
+
+def roll_extra_die(turn: Turn[Drama], command: RollExtraDie) -> None:
+    require(turn.state, "roll", of=command.actor)
+    _becomes(turn, with_another_die(turn, open_attempt(turn.state)))
+
+
+def bring_to_bear(turn: Turn[Drama], card: Card, stage: Stage, own_die: bool) -> None:
     """The effect of a card that was just played on the open action."""
     attempt = open_attempt(turn.state)
     match card:
         case _ if card in AS_POSSIBILITY:
-            _as_possibility(turn, attempt, stage)
+            _as_possibility(turn, attempt, stage, own_die)
         case Card.SECOND_CHANCE:
             _becomes(turn, retried(turn, attempt))
         case Card.OPPONENT_FAILS:
@@ -196,11 +234,13 @@ def retried(turn: Turn[Drama], attempt: Attempt) -> Attempt:
 
 def let_stand(turn: Turn[Drama], who: Combatant) -> None:
     attempt = open_attempt(turn.state)
-    if attempt.pending:
+    if attempt.pending == "cancel":
         _becomes(turn, attempt, f"{who.name} does not cancel.")
-        _becomes(turn, with_another_die(turn, attempt))
+        _not_cancelled(turn, attempt)
+    elif attempt.pending == "roll":
+        roll_extra_die(turn, RollExtraDie(who.id))
     else:
-        _becomes(turn, replace(attempt, passed=(*attempt.passed, who.id)), f"{who.name} lets it stand.")
+        turn.emit(LetStand(who.id, **aloud(f"{who.name} lets it stand.")))
 
 
 def report(turn: Turn[Drama], command: Report) -> None:
@@ -278,9 +318,24 @@ def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
     if state.attempt and state.attempt.pending == "report":
         help = "The action's dice are rolled at the table. Say what it comes to now."
         yield Move("Report the new total", Report(min(state.attempt.total, MAX_TOTAL)), (TOTAL,), help=help)
+    elif state.attempt and state.attempt.pending == "roll":
+        help = f"It was not cancelled. Roll a d20, which counts as at least {POSSIBILITY_FLOOR}, and add it."
+        actor = state.character(state.attempt.actor)
+        yield for_any_of([actor], Move("roll the extra die", RollExtraDie(actor.id), help=help))
 
 
-def reactions(table: Table, who: Combatant, stage: Stage, cards: Iterable[Move]) -> Iterator[Move]:
+def offering_own_die(table: Table, viewer: Viewer, move: Move) -> Move:
+    """Another seat's answer cannot bring this seat's faces, so one with real dice is offered to roll afterwards."""
+    attempt = open_attempt(table)
+    real_dice = (viewer.gm or viewer.physical_dice) and attempt.reported is None
+    if not real_dice or viewer.plays(attempt.target) or not _can_be_cancelled(table, attempt):
+        return move
+    own_die = flag("own_die", "I roll the die myself", help="If it is not cancelled, the table waits for your roll.")
+    by_default = table.options.real_deck or not viewer.gm
+    return move._replace(command=replace(move.command, own_die=by_default), params=(own_die,))
+
+
+def reactions(table: Table, viewer: Viewer, who: Combatant, stage: Stage, cards: Iterable[Move]) -> Iterator[Move]:
     """What someone can do about the open action: spend a Possibility, play one of `cards`, or do nothing."""
     able = may_spend(open_attempt(table), who, stage)
     if able and stage == "cancel":
@@ -288,14 +343,14 @@ def reactions(table: Table, who: Combatant, stage: Stage, cards: Iterable[Move])
         yield Move("cancel with a Possibility", Cancel(who.id), help=help)
     elif able:
         help = f"Add another die, worth at least {POSSIBILITY_FLOOR}, to your roll. Your target may cancel it."
-        yield Move("spend a Possibility", Spend(who.id), help=help)
+        yield offering_own_die(table, viewer, Move("spend a Possibility", Spend(who.id), help=help))
     yield from cards
     if stage == "cancel":
         help = f"Spend nothing. They add another die, worth at least {POSSIBILITY_FLOOR}."
-        yield Move("do not cancel", Decline(who.id), help=help, declines=True)
+        yield Move("do not cancel", Decline(who.id, stage), help=help, declines=True)
     else:
         help = "Spend nothing more on this action, and accept its result."
-        yield Move("let it stand", Decline(who.id), help=help, declines=True)
+        yield Move("let it stand", Decline(who.id, stage), help=help, declines=True)
 
 
 Reroll = Callable[[Turn[Drama], Attempt], Attempt]
@@ -315,10 +370,15 @@ def spend_odds(view: Table, command: Spend) -> Iterator[Trial[Drama]]:
         yield trial
 
 
+def roll_odds(view: Table, command: RollExtraDie) -> Iterator[Trial[Drama]]:
+    require(view, "roll", of=command.actor)
+    return open_action_odds(view, "roll", with_another_die)
+
+
 def decline_odds(view: Table, command: Decline) -> Iterator[Trial[Drama]]:
     """What comes of not cancelling."""
     for trial in open_action_odds(view, "cancel", with_another_die):
-        require(view, "cancel", of=command.actor)
+        require(view, command.stage or "cancel", of=command.actor)
         yield trial
 
 
@@ -367,10 +427,10 @@ def _trial(
 
 
 CHAPTER: Final = Chapter[Drama](
-    rules={Spend: spend, Cancel: spend, Report: report},
-    events=[Influenced, PossibilitySpent, Resolved, Defended, NarrationDue],
+    rules={Spend: spend, Cancel: spend, RollExtraDie: roll_extra_die, Report: report},
+    events=[Influenced, LetStand, PossibilitySpent, Resolved, Defended, NarrationDue],
     moves=moves,
-    odds={TakeAction: action_odds, Spend: spend_odds, Decline: decline_odds},
+    odds={TakeAction: action_odds, Spend: spend_odds, RollExtraDie: roll_odds, Decline: decline_odds},
     glossary={
         "Possibilities": f"Spend one after your roll to add a die worth at least {POSSIBILITY_FLOOR}, or to cancel an"
         " enemy's, once for each action. One can also be anted on a stolen card.",

@@ -106,6 +106,8 @@ class Passed(Event, tag="torg.passed"):
     participant: str
     to_pool: int
 
+    ends_turn = False
+
     def apply(self, state: Drama) -> Drama:
         return begun(changed(state, self.participant, actions=0, to_pool=self.to_pool))
 
@@ -205,7 +207,7 @@ def _end_round(turn: Turn[Drama]) -> None:
 
 
 def decline(turn: Turn[Drama], command: Decline) -> None:
-    stage = require(turn.state, waiting(turn.state).stage, of=command.actor).stage
+    stage = require(turn.state, command.stage or waiting(turn.state).stage, of=command.actor).stage
     who = turn.state.character(command.actor)
     if stage == "discard" and who.errand and who.errand.cause == "scene_end":
         raise Refused("must_discard", f"{who.name} must discard down to a hand of four.")
@@ -258,7 +260,8 @@ def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
     help = "Begin a round. Unused actions, chances to pool a card, and open antes are lost."
     yield Move(("Begin the next round" if kept else "Flip a conflict card") + early, Flip(), kind=kind, help=help)
     if not kept:
-        yield _typed_line(state)._replace(kind=kind if state.options.real_deck else "override")
+        for side in Side:
+            yield _typed_line(state, side)._replace(kind=kind if state.options.real_deck else "override")
     params = (
         one_of("next", "Next scene", SceneKind, help="Villains lead more often in a Dramatic scene."),
         flag("villains_leave", "The villains leave", help="Take every villain out. They can be brought back."),
@@ -267,18 +270,17 @@ def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
     yield Move("End the scene", EndScene(), params, kind if state.round else "override", help)
 
 
-def _typed_line(state: Drama) -> Move:
+def _typed_line(state: Drama, initiative: Side) -> Move:
     cards = nameable(state)
     params = (
         *([which_card("card", cards, help="The name on the card's other end.", required=True)] if cards else []),
-        one_of("line.initiative", "Initiative", Side, help="The side that acts first."),
         *(one_of(f"line.{side}", side.label, Fortune, help=f"What the line does to the {side}.") for side in Side),
         one_of("approved.0", "Approved action", Approved, help="The first action that the card approves."),
         one_of("approved.1", "And", Approved, help="The second, or the same again if there is only one."),
     )
-    command = Flip(cards[0] if cards else None, Line(Side.HEROES), (Approved.ATTACK, Approved.DEFEND))
+    command = Flip(cards[0] if cards else None, Line(initiative), (Approved.ATTACK, Approved.DEFEND))
     help = "Begin a round with a card from a printed deck, or a line of your own."
-    return Move("Type in a conflict card", command, params, help=help)
+    return Move(f"Type in a conflict card: {initiative} have the initiative", command, params, help=help)
 
 
 CHAPTER: Final = Chapter[Drama](

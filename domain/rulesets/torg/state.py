@@ -125,8 +125,9 @@ class Attempt(Message):
     """An action that has been rolled and can still be influenced.
 
     Its total is `value`, the bonus for `die`, and `plus` from cards; a `reported` total stands for the first two.
-    `pending` is a Possibility that could be cancelled, or a die that the GM has to report. `spent` lists who has
-    used their one Possibility on it, and `passed` who will add no more.
+    `pending` says what an extra die waits for: a chance to cancel it, the actor's roll, or the GM's report. With
+    `own_die`, the actor rolls it if it is not cancelled. `spent` lists who has used their one Possibility on this
+    action, and `passed` who will add no more.
     """
 
     actor: str
@@ -141,9 +142,10 @@ class Attempt(Message):
     plus: int = 0
     effect: int = 0
     foiled: bool = False
-    pending: Literal["cancel", "report"] | None = None
+    pending: Literal["cancel", "roll", "report"] | None = None
     spent: tuple[str, ...] = ()
     passed: tuple[str, ...] = ()
+    own_die: bool = False
 
     @property
     def total(self) -> int:

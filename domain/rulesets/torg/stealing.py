@@ -248,7 +248,7 @@ def _steal_moves(state: Drama, victim: Combatant) -> Iterator[Move]:
                 pieces=(victim.id,),
                 short=f"Steal from the {place}",
             )
-    yield Move("Steal nothing", Pass(), help="Let the hero keep their cards.", declines=True)
+    yield Move("Steal nothing", Pass(stage="steal"), help="Let the hero keep their cards.", declines=True)
 
 
 def _ante_moves(state: Drama, hero: Combatant, theft: Theft) -> Iterator[Move]:
@@ -261,7 +261,7 @@ def _ante_moves(state: Drama, hero: Combatant, theft: Theft) -> Iterator[Move]:
     )
     yield Move(f"ante a Possibility on {card}{warning}", Ante(hero.id), help=help)
     help = "The stolen card is discarded, and you keep your Possibility."
-    yield Move(f"let {card} go", Decline(hero.id), help=help, declines=True)
+    yield Move(f"let {card} go", Decline(hero.id, "ante"), help=help, declines=True)
 
 
 def _revenge_moves(state: Drama, hero: Combatant) -> Iterator[Move]:

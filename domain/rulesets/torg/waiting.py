@@ -11,16 +11,17 @@ from domain.rulesets.torg.tables import AS_POSSIBILITY, GLORIOUS, MECHANICS, RAI
 from domain.text import Id, listed
 
 Stage = Literal[
-    "cancel", "report", "boost", "resist", "steal", "ante", "discard", "deal", "flip", "act", "lull", "over"
+    "cancel", "roll", "report", "boost", "resist", "steal", "ante", "discard", "deal", "flip", "act", "lull", "over"
 ]
 INFLUENCE: Final = ("cancel", "boost", "resist")
 CALM: Final = ("act", "lull")
 _FOR_THE_GM: Final = ("report", "steal", "deal", "flip", "lull")
 _DEEDS: Final[dict[Stage, str]] = {
-    "cancel": "to cancel a Possibility or let it stand",
+    "cancel": "to cancel the extra die or allow it",
+    "roll": "to roll the extra die",
     "report": "to report the new total",
-    "boost": "to add to the open action or let it stand",
-    "resist": "to resist the open action or let it stand",
+    "boost": "to add to the roll or let it stand",
+    "resist": "to resist the roll or let it stand",
     "steal": "to steal a card or decline",
     "ante": "to ante or let the card go",
     "discard": "to give up cards",
@@ -32,13 +33,22 @@ _DEEDS: Final[dict[Stage, str]] = {
 
 
 class Decline(Act, tag="torg.decline"):
-    """Say no to what one is asked: to influence an action, to cancel, to ante, to discard more, to pool, or to act."""
+    """Say no to what one is asked: to influence an action, to cancel, to ante, to discard more, to pool, or to act.
+
+    With a `stage`, it is refused at any other, and so cannot answer a later question by mistake.
+    """
+
+    stage: Stage | None = None
 
 
 class Pass(Command, tag="torg.pass"):
-    """The GM passes for all who are awaited, or for one of them, or declines to steal."""
+    """The GM passes for all who are awaited, or for one of them, or declines to steal.
+
+    With a `stage`, it is refused at any other.
+    """
 
     participant: Id | None = None
+    stage: Stage | None = None
 
 
 class Wait(NamedTuple):
@@ -116,6 +126,8 @@ def _influencing(table: Table, attempt: Attempt) -> Wait:
         return Wait(stage, tuple(each for each in has_means if each.id not in attempt.passed))
 
     target = table.character(attempt.target)
+    if attempt.pending == "roll":
+        return Wait("roll", (table.character(attempt.actor),))
     if attempt.pending:
         return able("cancel", [target]) if attempt.pending == "cancel" else Wait("report")
     boosting = able("boost", table.present(target.side.other))
@@ -147,4 +159,5 @@ def _glorious(attempt: Attempt) -> bool:
 
 def standing(table: Table) -> Standing:
     stage, who = waiting(table)
-    return Standing(table.participants, [each.id for each in who], stage in _FOR_THE_GM, table.outcome, stage == "over")
+    for_the_gm = stage in _FOR_THE_GM or (stage in CALM and table.unopposed is not None)
+    return Standing(table.participants, [each.id for each in who], for_the_gm, table.outcome, stage == "over")

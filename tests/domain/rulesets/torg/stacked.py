@@ -1,8 +1,10 @@
 """A game whose hands and pools are stacked, by dealing from a real deck."""
 
+from domain.board import as_text
+from domain.rulesets.torg import RULESET
 from domain.rulesets.torg.tables import Card
 from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed, villain
-from tests.game import Game
+from tests.game import GM, Game, only
 
 ANN, BO, VEX = hero("ann"), hero("bo"), villain("vex")
 
@@ -40,6 +42,17 @@ class Stacked(Game):
     def play(self, actor, card, faces=(), **fields):
         return self.send(do("play", actor, card=card, **fields), faces)
 
+    def buttons(self, seat=GM):
+        return {move.label: move for move in self.offered(seat) if move.kind == "play"}
+
+    def press(self, label, seat=GM, values=None, faces=()):
+        (move,) = (each for each in self.offered(seat) if each.label == label)
+        return self.send(self.command_of(move.id, seat, values), faces, by=seat)
+
+    def text(self, seat=GM):
+        view = RULESET.view(self.state, self.viewer(seat))
+        return as_text(RULESET.prompt(view), RULESET.board(view))
+
     def __getitem__(self, id):
         return self.state.member(id)
 
@@ -49,6 +62,10 @@ class Stacked(Game):
     @property
     def awaited(self):
         return self.view()["stage"], *self.standing.waiting_for
+
+
+def resolved(events):
+    return only(events, "torg.resolved")
 
 
 def kinds(events):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.domain.rulesets.torg.samples import do, hero, typed
-from tests.domain.rulesets.torg.stacked import VEX, Stacked
-from tests.game import only, refused
+from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed
+from tests.domain.rulesets.torg.stacked import VEX, Stacked, resolved
+from tests.game import Game, only, refused
 
 HEROES, VILLAINS = typed("heroes", ["defend"]), typed("villains", ["defend"])
 SUBPLOTS = ["nemesis", "personal_stake", "romance", "martyr", "mistaken_identity", "suspicion", "true_identity"]
@@ -20,10 +20,6 @@ RAISES = {
 
 def holding(*cards, line=HEROES, **stacking):
     return Stacked(pools={"ann": cards}, line=line, **stacking)
-
-
-def resolved(events):
-    return only(events, "torg.resolved")
 
 
 @pytest.mark.parametrize(("action", "card"), RAISES.items())
@@ -210,3 +206,27 @@ def test_a_trade_is_pool_card_for_pool_card_and_needs_both():
     assert game["ann"].pool == ("hero",)
     game.send(do("trade", "bo", give="drama", partner="ann", take="hero"))
     assert (game["ann"].pool, game["bo"].pool) == (("drama",), ("haste", "hero"))
+
+
+def side_by_side(game, label):
+    ids = {seat: move.id for seat in ("ann", "bo") for move in game.offered(seat) if move.label.endswith(label)}
+    assert len(ids) == 2
+    for seat, id in ids.items():
+        game.send(game.command_of(id, seat))
+
+
+@pytest.mark.parametrize(("label", "pool"), [("move a card to the pool", ("idea",)), ("pool nothing", ())])
+def test_heroes_pool_side_by_side(label, pool):
+    game = Stacked(line=HEROES)
+    for each in ("ann", "bo", "vex"):
+        game.act(each, "other")
+    side_by_side(game, label)
+    assert (game["ann"].pool, game["bo"].pool, game.awaited) == (pool, pool, ("lull",))
+
+
+def test_heroes_answer_a_rally_side_by_side():
+    game = Game(scene(deck=[copies("rally", 20)]), ["ann", "bo"])
+    game.send(do("play", "ann", card="rally"))
+    for label in ("discard", "keep the rest, and refill"):
+        side_by_side(game, label)
+    assert [len(hand) for hand in game.state.hands.values()] == [4, 4] and len(game.state.discards) == 3

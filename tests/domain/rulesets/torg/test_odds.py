@@ -6,6 +6,7 @@ from math import ceil
 import pytest
 from icepool import d20
 
+from domain.engine.odds import odds as weighed
 from tests.domain.rulesets.torg.samples import do, hero, scene, typed, villain
 from tests.domain.rulesets.torg.stacked import VEX, Stacked
 from tests.game import SPECTATOR, Game, only, refused
@@ -69,6 +70,7 @@ def test_the_odds_of_a_steal_and_of_winning_it_back():
     assert game.odds(do("act", "vex", action="attack", target="ann"))["steal"] == 0
     game.act("vex", "taunt", "ann", total=30)
     game.send(do("steal", source="hand"))
+    assert game.odds(do("ante", "ann"))["won_back"] == pytest.approx(11 / 20)
     game.send(do("ante", "ann"))
     assert game.odds(TAUNT)["won_back"] == pytest.approx(11 / 20)
 
@@ -79,3 +81,24 @@ def test_the_odds_are_those_of_play():
     plays = Counter(only(game.fork(seed).send(TAUNT), "torg.resolved")["result"] for seed in range(1500))
     odds = game.odds(TAUNT)
     assert {name: plays[name] / 1500 for name in LEAST} == pytest.approx({name: odds[name] for name in LEAST}, abs=0.04)
+
+
+def headline(game, label, seat):
+    odds = weighed(game.conflict, game.viewer(seat), game.buttons(seat)[label].command)
+    for chart in odds.charts:
+        assert sum(bar.chance for bar in chart.bars) == pytest.approx(1)
+    return {row.label: row.chance for row in odds.headline}
+
+
+def test_the_headline_of_an_action_and_of_a_defend():
+    """An unskilled Ord rolls one plain d20. Vex's Taunt is 8 against 8: an 11 succeeds, and nothing wins by 10."""
+    ords = hero("ann", possibility_rated=False), villain("vex", possibility_rated=False)
+    game = Stacked(*ords, line=typed(approved=["taunt"]))
+    assert headline(game, "Vex: act", "GM") == {
+        "Vex succeeds": 0.5,
+        "Vex fails": 0.5,
+        "Ann suffers a Setback or worse": 0,
+        "A Player's Call": 0,
+        "The GM may steal a card from Ann": 0.5,
+    }
+    assert list(headline(game, "Ann: defend", "ann").values()) == [14 / 20, 6 / 20, 3 / 20, 0]

@@ -1,10 +1,11 @@
-"""The conflict line, scenes, the cast, and the GM's overrides."""
+"""The conflict line, passing, and scenes."""
 
 import pytest
 
 from tests.domain.rulesets.torg.samples import copies, do, hero, scene, typed, villain
-from tests.domain.rulesets.torg.stacked import VEX, Stacked, kinds
-from tests.game import Game, only, refused
+from tests.domain.rulesets.torg.stacked import ANN, VEX, Stacked, kinds
+from tests.game import Game, refused, wire
+from tests.random_play import open_game, steps
 
 
 @pytest.mark.parametrize(
@@ -74,85 +75,24 @@ def test_at_a_scenes_end_pools_return_and_hands_go_back_to_four():
     assert not game["vex"].present
 
 
-def test_a_newcomer_acts_unless_their_sides_half_is_over():
-    game = Stacked(line=typed())
-    game.send(do("join", participant=villain("wu")))
-    assert game.awaited == ("act", "vex", "wu")
-    game.send(do("pass"))
-    game.send(do("join", participant=villain("xi")))
-    game.send(do("join", participant=hero("cy")))
-    assert game.awaited == ("act", "ann", "bo", "cy")
-    assert (game["cy"].hand_size, game["xi"].hand_size) == (4, 0)
+def test_a_late_pool_nothing_does_not_become_a_pass():
+    game = Stacked(ANN, VEX, line=typed("heroes"))
+    game.act("ann", "other")
+    game.act("vex", "other")
+    move = game.buttons("ann")["Ann: pool nothing"]
+    game.send(typed("heroes"))
+    with refused("stale_move"):
+        game.command_of(move.id, "ann")
+    with refused("wrong_phase"):
+        game.send(move.command)
+    assert game.awaited == ("act", "ann")
 
 
-def test_a_hero_who_leaves_comes_back_with_their_cards():
-    game = Stacked(hands={"ann": ["rally"]}, pools={"ann": ["opponent_fails"]}, line=typed())
-    game.act("vex", "taunt", "ann", total=8)
-    assert "abandoned" in kinds(game.send(do("leave", participant="ann")))
-    assert game.awaited == ("act", "bo")
-    with refused("duplicate_id"):
-        game.send(do("join", participant=villain("ann")))
-    game.send(do("join", participant=hero("ann")))
-    assert (game.hand("ann"), game["ann"].pool) == (["idea", "idea", "rally"], ("opponent_fails",))
-
-
-@pytest.mark.parametrize(("drawn", "awaited"), [(0, ("lull",)), (2, ("discard", "ann"))])
-def test_a_hero_who_missed_a_scenes_end_comes_back_to_a_hand_of_four(drawn, awaited):
-    game = Stacked(pools={"ann": ["hero", "monologue"]})
-    game.play("ann", "monologue")
-    game.send(do("adjust", participant="ann", draw=drawn))
-    for command in (do("leave", participant="ann"), do("end_scene"), do("join", participant=hero("ann"))):
-        game.send(command)
-    assert game.awaited == awaited
-    if drawn:
-        game.send(do("discard", "ann", cards=["idea"]))
-    assert (game.hand("ann"), game["ann"].pool) == (["hero", "idea", "idea", "idea"], ())
-
-
-def test_the_gm_thins_a_mob():
-    game = Stacked(hero("ann"), villain("mob", members=11), line=typed())
-    with refused("not_a_group"):
-        game.send(do("adjust", participant="ann", members=2))
-    game.send(do("adjust", participant="mob", members=2))
-    assert only(game.act("mob", "attack", "ann", [11]), "torg.resolved")["total"] == 8 + 2
-
-
-def test_an_action_resolves_when_the_gm_takes_away_the_last_means_to_influence_it():
-    game = Stacked(hero("ann", possibilities=1), VEX, line=typed("heroes"))
-    game.act("ann", "taunt", "vex", [5])
-    assert "resolved" in kinds(game.send(do("adjust", participant="ann", possibilities=0)))
-
-
-def test_the_gm_retires_a_subplot():
-    game = Stacked(hands={"ann": ["romance"]})
-    game.play("ann", "romance")
-    game.send(do("adjust", participant="ann", discard="romance"))
-    assert (game["ann"].in_play, game.state.discards) == ((), ("romance",))
-
-
-def test_nothing_is_played_after_the_end():
-    game = Stacked(line=typed())
-    game.send(do("call_off", winner="heroes", reason="The train reaches Luxor"))
-    assert game.outcome == {"ruleset": "torg", "winner": "heroes", "scenes": 1, "reason": "The train reaches Luxor"}
-    for command in (do("pass"), do("flip"), do("decline", "ann"), do("join", participant=hero("cy")), do("call_off")):
-        with refused("conflict_over"):
-            game.send(command)
-
-
-@pytest.mark.parametrize(
-    ("setup", "code"),
-    [
-        (scene(hero("ann"), villain("ann")), "duplicate_id"),
-        (scene(hero("ann", members=2)), "not_a_group"),
-        (scene(villain("vex", possibility_rated=False, possibilities=1)), "ord_possibilities"),
-        (scene(deck=[copies("hero", 200), copies("drama")]), "deck_too_large"),
-    ],
-)
-def test_an_impossible_setup_is_refused(setup, code):
-    with refused(code):
-        Game(setup)
-
-
-def test_the_cast_has_a_limit():
-    with refused("cast_full"):
-        Game(scene(*(villain(f"v{n}") for n in range(64)))).send(do("join", participant=hero("ann")))
+@pytest.mark.parametrize("seed", range(5))
+def test_each_way_of_saying_no_names_the_question_that_it_answers(seed):
+    game, said = open_game("torg", seed), []
+    for _ in steps(game, seed, 60):
+        commands = (wire(move.command) for seat in game.seats for move in game.moves(seat))
+        stage = game.view()["stage"]
+        said += [each["stage"] == stage for each in commands if each["type"] in ("torg.decline", "torg.pass")]
+    assert said and all(said)

@@ -213,3 +213,24 @@ def test_a_steal_an_ante_and_its_fate_are_each_undone():
     for state in reversed(states):
         game.undo()
         assert game.state == state
+
+
+def robbed(line):
+    game = Stacked(hero("ann", possibilities=1, skills={"trick": 25}), VEX, pools={"ann": ["glory"]}, line=line)
+    if game.awaited == ("act", "ann"):
+        game.send(do("pass"))
+    game.act("vex", "trick", "ann", total=25)
+    game.send(do("steal", source="pool", card="glory"))
+    return game
+
+
+def test_an_ante_has_a_button_that_wins_it_back():
+    game = robbed(typed())
+    game.send(game.buttons("ann")["Ann: ante a Possibility on Glory"].command)
+    events = game.send(game.buttons("ann")["Ann: Trick, to win back Glory"].command, [11])
+    assert only(events, "torg.won_back")["ante"]["card"] == "glory"
+
+
+def test_a_hero_who_has_already_acted_is_warned_off_the_ante():
+    labels = list(robbed(typed(heroes="flurry")).buttons("ann"))
+    assert labels == ["Ann: ante a Possibility on Glory (no action left to win it back with)", "Ann: let Glory go"]

@@ -1,16 +1,12 @@
-"""The d20, the bonus chart, results, conditions, groups, Attack and Defend."""
+"""The d20, the bonus chart, conditions, groups, Attack and Defend."""
 
 import pytest
 
 from tests.domain.rulesets.torg.samples import do, hero, typed, villain
-from tests.domain.rulesets.torg.stacked import ANN, BO, VEX, Stacked, kinds
+from tests.domain.rulesets.torg.stacked import ANN, VEX, Stacked, kinds, resolved
 from tests.game import only, refused
 
 HEROES = typed("heroes", ["attack"])
-
-
-def resolved(events):
-    return only(events, "torg.resolved")
 
 
 def die(events):
@@ -61,38 +57,6 @@ def test_a_skill_is_opposed_by_itself_or_else_its_attribute(action, skill, attri
     for target, difficulty in [("vex", 13), ("wu", 15)]:
         outcome = resolved(Stacked(*cast, line=HEROES).act("ann", action, target, [11]))
         assert (outcome["total"], outcome["difficulty"]) == (11, difficulty)
-
-
-COLUMNS = {
-    ("intimidate", "test"): ["stymied", "unskilled", "setback", "break", "players_call"],
-    ("taunt", "trick"): ["stymied", "unskilled", "setback", "up_and_setback", "players_call"],
-    ("maneuver",): ["fatigued", "stymied", "unskilled", "setback_and_fatigued", "players_call"],
-}
-ROWS = [(0, 4), (5, 9), (10, 14), (15, 16), (17, 60)]
-
-
-@pytest.mark.parametrize(("action", "column"), [(each, column) for key, column in COLUMNS.items() for each in key])
-def test_each_result_and_what_it_does(action, column):
-    start = Stacked(line=typed(approved=["attack"]))
-    for row, result in [((-1,), "failure"), *zip(ROWS, column, strict=True)]:
-        for points in row:
-            game = start.fork()
-            assert resolved(game.act("vex", action, "ann", total=8 + points))["result"] == result
-            assert game["ann"].conditions == ((result,) if result in ("stymied", "unskilled") else ())
-            assert game["ann"].shock == (2 if "fatigued" in result else 0)
-            assert game["vex"].conditions == (("up",) if result == "up_and_setback" else ())
-            assert bool(game.state.untold) == ("setback" in result or result in ("break", "players_call"))
-
-
-def test_the_gm_puts_a_result_into_words():
-    game = Stacked(line=typed(approved=["attack"]))
-    game.act("vex", "test", "ann", total=23)
-    with refused("blank_text"):
-        game.send(do("narrate", words=" "))
-    told = only(game.send(do("narrate", words="She drops the map")), "torg.narrated")
-    assert (told["about"], told["words"]) == ("Break against Ann", "She drops the map")
-    with refused("nothing_to_tell"):
-        game.send(do("narrate", words="Again"))
 
 
 def under(condition, **sheet):
@@ -189,63 +153,19 @@ def test_a_defend_that_succeeds_lasts_out_the_round_and_draws_once():
     assert resolved(game.act("vex", "attack", "ann", total=10))["result"] == "hit"
 
 
-@pytest.mark.parametrize(
-    ("approved", "face", "hand"),
-    [(["taunt"], 11, 5), (["any"], 11, 5), (["test", "taunt"], 11, 5), (["taunt"], 9, 4), (["test"], 19, 4)],
-)
-def test_success_at_an_approved_action_draws_a_card(approved, face, hand):
-    game = Stacked(line=typed("heroes", approved))
-    game.act("ann", "taunt", "vex", [face])
-    assert game["ann"].hand_size == hand
+def test_a_crowd_of_villains_has_no_more_buttons_than_three():
+    few, many = (Stacked(hero("ann"), *(villain(f"v{n}") for n in range(size)), line=typed()) for size in (3, 30))
+    assert list(few.buttons()) == list(many.buttons())
+    assert len(many.buttons()) <= 6
 
 
-def duel(ann=2, vex=0, **stacking):
-    cast = hero("ann", possibilities=ann, skills={"taunt": 8}), BO, villain("vex", possibilities=vex)
-    game = Stacked(*cast, line=HEROES, **stacking)
-    game.act("ann", "taunt", "vex", [5])
-    return game
+def test_any_villain_can_lead_a_part_of_the_others_and_an_empty_place_adds_nobody():
+    game = Stacked(ANN, *(villain(id) for id in ["vex", "wu", "xi", "yan", "zed", "zo"]), line=typed())
+    game.press("Lead a smaller group", values={"actor": "yan", "helpers.0": "xi", "helpers.2": "zo"}, faces=[1])
+    assert game.awaited == ("act", "vex", "wu", "zed")
 
 
-def test_an_action_that_nobody_can_influence_resolves_at_once():
-    assert duel(ann=0, vex=3, hands={"ann": ["hero", "action"]}, pools={"ann": ["adrenalin"]}).awaited == ("act", "bo")
-
-
-@pytest.mark.parametrize(("faces", "bonus"), [([3], 2), ([14], 6), ([10, 2], 4), ([20, 10, 1], 11)])
-def test_a_possibility_adds_a_die_worth_at_least_ten(faces, bonus):
-    game = duel()
-    assert game.awaited == ("boost", "ann")
-    assert resolved(game.send(do("spend", "ann"), faces))["total"] == 8 + bonus
-    assert game["ann"].possibilities == 1
-
-
-def test_the_opponent_cancels_before_the_die_is_rolled():
-    game = duel(vex=1)
-    assert "rolled" not in kinds(game.send(do("spend", "ann")))
-    assert game.awaited == ("cancel", "vex")
-    assert resolved(game.fork().send(do("decline", "vex"), [3]))["total"] == 10
-    assert resolved(game.send(do("cancel", "vex")))["total"] == 3
-    assert (game["ann"].possibilities, game["vex"].possibilities) == (1, 0)
-
-
-@pytest.mark.parametrize("card", ["hero", "drama"])
-def test_one_possibility_per_action_but_for_hero_and_drama(card):
-    game = duel(pools={"ann": [card]})
-    game.send(do("spend", "ann"), [3])
-    with refused("one_possibility"):
-        game.send(do("spend", "ann"))
-    assert resolved(game.play("ann", card, [3]))["total"] == 8 + 8
-    assert game["ann"].possibilities == 1
-
-
-def test_hero_cancels_as_a_possibility_would():
-    game = Stacked(ANN, villain("vex", possibilities=1), pools={"ann": ["hero"]}, line=typed())
-    game.act("vex", "taunt", "ann", [5])
-    game.send(do("spend", "vex"))
-    assert resolved(game.play("ann", "hero"))["total"] == 3
-
-
-def test_a_reported_total_has_its_extra_die_reported_too():
-    game = Stacked(ANN, villain("vex", possibilities=1), line=typed(approved=["attack"]))
-    events = game.act("vex", "taunt", "ann", total=4) + game.send(do("spend", "vex"))
-    assert "rolled" not in kinds(events) and game.awaited == ("report",)
-    assert resolved(game.send(do("report", total=13)))["result"] == "unskilled"
+def test_a_total_names_its_parts():
+    game = Stacked(ANN, villain("mob", members=3, skills={"taunt": 12}), line=typed())
+    text = only(game.act("mob", "taunt", "ann", [17]), "torg.attempted")["text"]
+    assert text == "The total is 19 (12 for Taunt + 3 for the group + 4 for a die of 17) against 8."
