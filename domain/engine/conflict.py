@@ -34,7 +34,7 @@ class OpenDispute(Message):
 class Conflict(Message):
     """Only `game` and `last_play` are rewound by an undo."""
 
-    REVISION = 3
+    REVISION = 4
 
     id: str
     game: AnyState
