@@ -50,7 +50,7 @@ def board(view: Combat) -> Iterator[Area]:
     def zone(side: Side, close: bool) -> Area:
         pieces = [_fighter(view, each) for each in here if each.side is side and each.close == close]
         if close:
-            return Area(f"{side.label} in the close zone", pieces, "Close zone", "close")
+            return Area(f"{side.label} up close", pieces, "Close zone", "close")
         return Area(f"{side.label} at range", pieces, "Ranged zone", "zone")
 
     areas = [
@@ -71,7 +71,7 @@ def _fighter(view: Combat, who: Fighter) -> Piece:
         who.id,
         who.name,
         tag(fate, "bad") if fate else None,
-        _turn(view, who),
+        fighting and who.id in view.acted and who.id != view.actor and tag("Has acted"),
         number("Blood", who.blood, style="drops"),
         fighting and meter("Dominance", who.dominance, who.max_dom, view.floor(who), style="track"),
         number("Max-Dom", who.max_dom, detail=not who.standing),
@@ -89,18 +89,12 @@ def _fighter(view: Combat, who: Fighter) -> Piece:
     )
 
 
-def _turn(view: Combat, who: Fighter) -> TagPart | None:
-    if who.id == view.actor:
-        return tag("Acting", "good")
-    return tag("Has acted") if who.standing and who.id in view.acted else None
-
-
 def _engagement(view: Combat, who: Fighter) -> TagPart | None:
     """One who holds a crowd is given a count. Each of the crowd still names them."""
     engaged = view.engaged_with(who.id)
     foes = [each.name for each in view.participants if each.id in engaged]
-    whom = listed(foes) if len(foes) <= MOST_FOES_NAMED else f"{len(foes)} enemies"
-    return tag(f"Engaged with {whom}", term="Engaged") if foes else None
+    whom = listed(foes) if len(foes) <= MOST_FOES_NAMED else f"{len(foes)} foes"
+    return tag(f"Engaged: {whom}", term="Engaged") if foes else None
 
 
 def _weapons(who: Fighter, fighting: bool) -> Iterator[AnyPart]:

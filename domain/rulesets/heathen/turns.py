@@ -192,7 +192,7 @@ CHAPTER: Final = Chapter[Combat](
     events=[TurnBegan, TurnEnded],
     moves=moves,
     glossary={
-        "Acting": "It is this character's turn. It lasts while each action hurts someone else, and they are not hurt.",
+        "Turn": "It lasts while each action hurts someone else, and the one who acts is not hurt.",
         "Answer": "The turn that one adversary takes when a player is hurt in their own turn. They get no other turns.",
         "Has acted": "This player has had their turn in this round. The round ends when every standing player has.",
         "Hurt": "To lose Blood or gain a condition.",

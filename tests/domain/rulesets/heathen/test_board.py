@@ -13,7 +13,7 @@ def test_the_example_at_its_start():
     text = shown(Game(RULESET.example))
     assert text.startswith("Round 1. Waiting for Ayelen or Nahuel to say who goes next.\n\nPlayers at range\n- Nahuel")
     assert (
-        "Players in the close zone\n- Ayelen: Blood 14; Dominance 0 (-4 to 4); Max-Dom 4; Engaged with Captain Ordaz;"
+        "Players up close\n- Ayelen: Blood 14; Dominance 0 (-4 to 4); Max-Dom 4; Engaged: Captain Ordaz;"
         " spear (d8, in hand); d 1; DEX +1; XP 0; Free slots 0 of 4; Items: rope, dried meat, drum, poncho\n"
     ) in text
 
@@ -46,4 +46,4 @@ def test_one_who_holds_a_crowd_stays_compact():
     fight = Fight(*crowd, engaged=[("ann", each["id"]) for each in crowd])
     (ann,) = (piece for area in RULESET.board(fight.state) for piece in area.pieces if piece.id == "ann")
     labels = [part.label for part in ann.parts if not part.detail]
-    assert labels == ["Acting", "Blood", "Dominance", "Max-Dom", "Engaged with 12 enemies", "Unarmed"]
+    assert labels == ["Blood", "Dominance", "Max-Dom", "Engaged: 12 foes", "Unarmed"]
