@@ -26,6 +26,8 @@ PATTERNS_IN_WORDS = {
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
 Name = Annotated[str, Meta(min_length=1, max_length=120, pattern=_NAME)]
 """It may arrive with tabs and line breaks, as from a spreadsheet. `tidy` makes it one line."""
+Handle = Annotated[Name, Meta(extra_json_schema={"x-opaque": True})]
+"""An id that a game made up, which a form never shows."""
 Ref = Annotated[str, Meta(min_length=1, max_length=200, pattern=_ONE_LINE)]
 Words = Annotated[str, Meta(max_length=2000, pattern=_LINES)]
 Terms = Annotated[str, Meta(min_length=1, max_length=2000, pattern=_LINES)]

@@ -4,7 +4,7 @@ import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-PHONE = {"viewport": {"width": 360, "height": 740}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
 def link(client, url=None):
@@ -51,13 +51,50 @@ def caught_up(version, *pages):
         expect(page.locator("[aria-busy]")).to_have_count(0)
 
 
-def make_move(page, name):
-    """With the choices that its form starts with."""
-    move = button(page.locator(".moves"), name).first
-    has_form = move.get_attribute("aria-expanded")
+def piece(page, name):
+    return group(group(page, "Board"), name).and_(page.locator(".piece"))
+
+
+def figure(page, name, label):
+    """A prominent number on someone's piece."""
+    return piece(page, name).locator(".counter, .meter").filter(has_text=label).locator(".figure")
+
+
+def offered(page, name):
+    """The buttons of the listed moves with this name, whether or not they are folded away."""
+    return page.locator(".listing").get_by_role("button", name=name, include_hidden=True)
+
+
+def choose_move(page, name):
+    """Unfolds whatever hides the move, and presses it. Gives whether that opened a form."""
+    move, handle = offered(page, name).first, page.locator(".handle[aria-expanded=false]")
+    move.wait_for(state="attached")
+    if on_a_phone := page.viewport_size["width"] < 880:
+        for each in handle.all():
+            each.click()
+    move.evaluate("(at) => { while ((at = at.parentElement.closest('details'))) at.open = true }")
+    asks_first = move.get_attribute("aria-haspopup") or (on_a_phone and page.evaluate("navigator.maxTouchPoints"))
     move.click()
-    if has_form:
+    return bool(asks_first)
+
+
+def make_move(page, name):
+    """With the choices that its form starts with, and anything at all in what must be filled in."""
+    if choose_move(page, name):
+        fill_in_what_is_required(page)
         press(page, "Make the move")
+
+
+def fill_in_what_is_required(page):
+    for box in page.locator(".slot .param :is(input, select):required").all():
+        if box.input_value():
+            continue
+        if box.evaluate("(box) => box.localName") == "select":
+            box.select_option(index=1)
+        elif box.get_attribute("data-kind") == "number":
+            box.press("ArrowUp")
+        else:
+            box.fill("As we said")
 
 
 def invite(page, name):
@@ -76,3 +113,7 @@ def shown_link(page):
 def rolls(client, conflict):
     entries = client.get(f"{conflict}/log")["items"]
     return [event for each in entries for event in each["events"] if event["type"] == "rolled"]
+
+
+def position(gm, conflict, faces):
+    gm.send(conflict, {"type": "tros.position", "actor": "hawk", "dice": len(faces)}, faces=faces)

@@ -1,11 +1,13 @@
 """Lag, tunnels, outages and too many tabs."""
 
 from tests.server import Server
-from tests.web.console import argument, button, caught_up, expect, link, make_move, press, rolls
+from tests.web.console import argument, button, caught_up, entry, expect, link, make_move, press, rolls
 from tests.web.proxy import tunnel_to
 
 POSITION = {"type": "tros.position", "actor": "hawk", "dice": 3}
 STEEL = {"type": "tros.maneuver", "actor": "peregrine", "maneuver": "steel_yourself"}
+COMMANDS, LIVE = "**/commands?*", "**/tables/*/{stream,log}?*"
+SHORT_PAUSES = "const after = setTimeout; window.setTimeout = (work) => after(work, 50)"
 NOTE_ENTRIES = "window.heard = []; addEventListener('moot-entry', ({detail}) => heard.push(detail.version))"
 
 
@@ -14,19 +16,21 @@ def test_a_double_click_makes_one_move(gm, visit):
     conflict = argument(gm)
     gm.send(conflict, POSITION)
     page = visit(link(gm))
-    button(page, "Steel Yourself").dblclick()
+    press(page, "Steel Yourself")
+    button(page, "Make the move").dblclick()
     caught_up(3, page)
     button(page, "Escalate").hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     caught_up(3, page)
+    expect(page.locator(".slot form")).to_have_count(0)
     assert gm.get(conflict)["version"] == 3
 
 
 def test_clicking_again_during_lag_rolls_once(gm, visit):
     conflict, held = argument(gm), []
     page = visit(link(gm))
-    page.route("**/commands", lambda route: held.append(route))
+    page.route(COMMANDS, lambda route: held.append(route))
     make_move(page, "Position roll")
     press(page, "Make the move")
     page.keyboard.press("Enter")
@@ -39,11 +43,14 @@ def test_clicking_again_during_lag_rolls_once(gm, visit):
 def test_a_lost_reply_is_asked_for_again_with_the_same_key(server, gm, visit):
     conflict = argument(gm)
     with tunnel_to(server) as proxy:
-        page = visit(link(gm, proxy.url))
+        page = visit("about:blank")
+        page.route(LIVE, lambda route: None)
+        page.goto(link(gm, proxy.url))
         proxy.mishaps = ["hang up", "503"]
         make_move(page, "Position roll")
         expect(page.get_by_role("heading", name="Your moves")).to_be_focused()
-    assert len(proxy.keys) == 3 and len(set(proxy.keys)) == 1
+    keys = [key for _, key, _ in proxy.commands]
+    assert len(keys) == 3 and len(set(keys)) == 1
     assert len(rolls(gm, conflict)) == 1
     expect(page.get_by_role("alert")).to_have_count(0)
 
@@ -109,14 +116,77 @@ def test_trying_again_after_the_retries_run_out_rolls_once(gm, visit):
         route.abort()
 
     # Pauses are cut short, and the page hears nothing from the table.
-    page.add_init_script("const after = setTimeout; window.setTimeout = (work) => after(work, 50)")
-    page.route("**/tables/*/{stream,log}?*", lambda route: None)
-    page.route("**/commands", lose_the_reply)
+    page.add_init_script(SHORT_PAUSES)
+    page.route(LIVE, lambda route: None)
+    page.route(COMMANDS, lose_the_reply)
     page.goto(link(gm))
     make_move(page, "Position roll")
     expect(page.get_by_role("alert")).to_contain_text("Moot is not answering")
-    page.unroute("**/commands")
-    with page.expect_response("**/commands") as again:
+    page.unroute(COMMANDS)
+    with page.expect_response(COMMANDS) as again:
         press(page, "Make the move")
     assert again.value.status == 201 and {again.value.request.headers["idempotency-key"]} == set(keys)
     assert len(rolls(gm, conflict)) == 1
+
+
+def test_a_move_that_turns_out_to_have_been_stored_closes_its_form(gm, visit):
+    ana = gm.invite("Ana")
+    conflict, page = argument(gm, ana), visit("about:blank", SHORT_PAUSES)
+    page.route(LIVE, lambda route: route.abort())
+    page.route(COMMANDS, lambda route: (route.fetch(), route.abort()))
+    page.goto(link(ana))
+    make_move(page, "Position roll")
+    expect(page.get_by_role("alert")).to_contain_text("Moot is not answering")
+    gm.send(conflict, STEEL)
+    page.unroute(LIVE)
+    expect(page.locator(".news")).to_contain_text("Your move was stored")
+    caught_up(3, page)
+    expect(page.locator(".slot form, .refusal")).to_have_count(0)
+    assert len(rolls(gm, conflict)) == 1
+
+
+def test_a_move_that_arrives_after_its_turn_is_not_made(gm, visit):
+    ana, held = gm.invite("Ana"), []
+    conflict = argument(gm, ana)
+    gm.send(conflict, {"type": "tros.pass"})
+    gm.send(conflict, STEEL)
+    page = visit(link(ana))
+    page.route(COMMANDS, lambda route: held.append(route))
+    make_move(page, "Steel Yourself")
+    gm.send(conflict, {"type": "tros.pass"})
+    gm.send(conflict, STEEL)
+    expect(entry(page, 5)).to_be_visible()
+    held.pop().continue_()
+    expect(page.locator(".news")).to_contain_text("this move was not made")
+    assert gm.get(conflict)["version"] == 5
+
+
+def test_a_turn_costs_the_mover_one_request_and_a_watcher_none(gm, visit):
+    ana = gm.invite("Ana")
+    argument(gm, ana)
+    mover, watcher = visit(link(ana)), visit(link(gm))
+    caught_up(1, mover, watcher)
+    press(mover, "Position roll")
+    expect(mover.locator(".chance").first).to_be_visible()
+    asked = {mover: [], watcher: []}
+    for page, urls in asked.items():
+        page.on("request", lambda request, urls=urls: urls.append(request.url.rpartition("/")[2]))
+    press(mover, "Make the move")
+    caught_up(2, mover, watcher)
+    expect(button(watcher, "Obfuscate")).to_be_visible()
+    assert asked == {mover: ["commands?with=board"], watcher: []}
+
+
+def test_an_old_open_dispute_does_not_make_it_read_the_whole_log(gm, visit):
+    conflict = argument(gm)
+    gm.send(conflict, POSITION)
+    gm.post(f"{conflict}/disputes", {"version": 2, "reason": "A cocked die"})
+    for _ in range(60):
+        last = gm.send(conflict, {"type": "tros.judge", "participant": "hawk"})["version"]
+    page, pages = visit("about:blank"), []
+    page.on("response", lambda reply: f"{conflict}/log" in reply.url and pages.append(reply))
+    page.goto(link(gm))
+    caught_up(last, page)
+    press(page, "Amend it")
+    expect(page.get_by_role("dialog")).to_contain_text("Night Hawk rolls 3d10")
+    assert [len(reply.json()["items"]) for reply in pages] == [40, 1]

@@ -1,8 +1,13 @@
-"""Moves, dice, history and amendments."""
+"""Moves, their forms, and real dice."""
 
 import re
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
 
+from domain.rulesets.tros.example import PLAY
 from tests.web.console import (
+    PHONE,
     argument,
     button,
     caught_up,
@@ -11,22 +16,17 @@ from tests.web.console import (
     example,
     expect,
     field,
+    figure,
     group,
     link,
     make_move,
+    piece,
+    position,
     press,
     rolls,
 )
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
-
-
-def position(gm, conflict, faces):
-    gm.send(conflict, {"type": "tros.position", "actor": "hawk", "dice": len(faces)}, faces=faces)
-
-
-def successes(page):
-    return group(page, "Night Hawk").locator(".counter .figure").nth(1)
 
 
 def test_the_odds_follow_the_slider(gm, visit):
@@ -37,13 +37,17 @@ def test_the_odds_follow_the_slider(gm, visit):
         field(page, "Dice slider").fill(str(dice))
         command = {"type": "tros.maneuver", "actor": "peregrine", "maneuver": "obfuscate", "skill": "sincerity"}
         chance = gm.post(f"{conflict}/odds", {"command": command | {"dice": dice}})["chances"]["blow"]
-        expect(page.locator(".chance").first).to_have_text(f"Blow{chance:.0%}")
+        expect(page.locator(".chance", has_text="takes a blow")).to_have_text(f"Night Hawk takes a blow{chance:.0%}")
+        expect(page.locator(".bars > span")).to_have_count(dice + 1)
 
 
 def test_a_player_types_in_real_dice(gm, visit, audit):
-    ana = gm.invite("Ana", physical_dice=True)
+    ana = gm.invite("Ana")
     conflict, page = argument(gm, ana), visit(link(ana))
-    field(page, "I roll real dice").check()
+    caught_up(1, page)
+    expect(field(page, "I roll real dice").first).to_be_hidden()
+    gm.call("PATCH", f"/v1/tables/{gm.table}/seats/{ana.id}", {"physical_dice": True})
+    field(page, "I roll real dice").first.check()
     press(page, "Position roll")
     field(page, "Dice").fill("3")
     press(page, "Make the move")
@@ -53,55 +57,16 @@ def test_a_player_types_in_real_dice(gm, visit, audit):
         press(page, "Use these dice")
         expect(dialog(page).get_by_role("alert")).to_contain_text(reason)
     audit(page)
-    field(page, "Faces").fill(" 7, 2,0 ")
+    field(page, "Faces").fill(" ７，　2,0 ")  # noqa: RUF001
     press(page, "Use these dice")
     expect(entry(page, 2).get_by_label("d10: 7, 2, 10").locator(".hit")).to_have_count(2)
     assert [(roll["faces"], roll["source"]) for roll in rolls(gm, conflict)] == [([7, 2, 10], "physical")]
 
 
-def test_the_gm_previews_an_amendment_and_then_makes_it(gm, visit, audit):
-    conflict = argument(gm)
-    position(gm, conflict, [1, 2, 3])
-    gm.send(conflict, {"type": "tros.maneuver", "actor": "peregrine", "maneuver": "steel_yourself"})
-    page = visit(link(gm))
-    press(page, "Amend entry 2")
-    field(page, "Reason").fill("He took two dice")
-    page.get_by_text("Change the move").click()
-    field(dialog(page), "Dice").fill("2")
-    field(page, "The dice").select_option("Type in the right faces")
-    field(page, "Faces").fill("8 9")
-    press(page, "Preview")
-    expect(page.locator(".preview")).to_contain_text(re.compile("2 successes.*Later play stands: entry 3"))
-    assert gm.get(conflict)["version"] == 3
-    audit(page)
-    field(page, "Faces").fill("8 1")
-    press(page, "Preview")
-    press(page, "Amend the entry")
-    expect(entry(page, 2)).to_contain_text("Amended by GM: “He took two dice”")
-    expect(entry(page, 6)).to_contain_text("Repeats 3")
-    assert rolls(gm, conflict)[-1]["faces"] == [8, 1]
-
-
-def test_the_gm_undoes_in_two_clicks_steps_back_and_redoes(gm, visit):
-    position(gm, argument(gm), [7, 8, 1])
-    page = visit(link(gm))
-    press(page, re.compile("^Undo$"))
-    press(page, "Take it back")
-    caught_up(3, page)
-    expect(successes(page)).to_have_text("0")
-    press(page, "Step back")
-    expect(successes(page)).to_have_text("2")
-    expect(page.locator(".moves")).to_be_hidden()
-    press(page, "Return the game to here")
-    press(page, "Return to it")
-    expect(page.locator(".banner")).to_contain_text("Your turn as Peregrine")
-    expect(entry(page, 2).locator("del")).to_have_count(0)
-
-
 def test_a_move_by_keyboard_alone(gm, visit):
     conflict, page = argument(gm), visit(link(gm))
     caught_up(1, page)
-    for _ in range(12):
+    for _ in range(60):
         page.keyboard.press("Tab")
         if button(page, "Position roll").and_(page.locator(":focus")).count():
             break
@@ -133,7 +98,7 @@ def test_users_text_stays_text(server, visit):
     field(page, "Say aloud").fill(MARKUP)
     make_move(page, "Position roll")
     ana.post(f"{conflict}/disputes", {"version": 1, "reason": MARKUP})
-    for place in "h1", ".whoami", ".sheet.awaited, .sheet q", ".said", ".dispute q", ".tab":
+    for place in "h1", ".whoami", ".piece .name", ".piece q", ".log .said", ".dispute q", ".tab":
         expect(page.locator(place).first).to_contain_text(MARKUP)
     expect(page.locator("img, b")).to_have_count(0)
     assert (
@@ -142,25 +107,128 @@ def test_users_text_stays_text(server, visit):
     )
 
 
-def test_amending_the_setup_keeps_ids_and_seats(gm, visit):
-    ana = gm.invite("Ana")
-    conflict, page = argument(gm, ana), visit(link(gm))
-    press(page, "Amend entry 1")
-    field(page, "Reason").fill("A slip of the pen")
-    page.get_by_text("Change the setup").click()
-    field(page, "Name").first.fill("Day Hawk")
-    field(page, "Wits").first.fill("5")
-    press(page, "Preview")
-    press(page, "Amend the entry")
-    expect(group(page, "Day Hawk").locator(".counter .figure").first).to_have_text(str(5 + 2 + 6))
-    assert gm.get(conflict)["cast"][0] == {"id": "hawk", "name": "Day Hawk", "ref": None, "seat": ana.id}
+def sent(client, conflict):
+    """The latest entry's command."""
+    return client.get(f"{conflict}/log")["items"][-1]["events"][0]["command"]
 
 
-def test_a_ruling_on_a_game_that_has_moved_on_is_refused_in_place(gm, visit):
+def test_letting_moot_roll_the_rest_keeps_the_faces_that_were_typed(gm, visit):
+    conflict, page = argument(gm), visit(link(gm))
+    field(page, "I roll real dice").first.check()
+    press(page, "Position roll")
+    field(page, "Dice").fill("3")
+    press(page, "Make the move")
+    field(page, "Faces").fill("7 2")
+    press(page, "Let Moot roll the rest")
+    expect(dialog(page).get_by_role("alert")).to_contain_text("you typed 2")
+    field(page, "Faces").fill("7 2 9")
+    press(page, "Let Moot roll the rest")
+    caught_up(2, page)
+    assert [(roll["faces"], roll["source"]) for roll in rolls(gm, conflict)] == [([7, 2, 9], "physical")]
+
+
+def test_the_gm_edits_on_a_card_and_sends_only_what_was_changed(gm, visit):
+    conflict, page = argument(gm), visit(link(gm))
+    press(page, "Peregrine: more")
+    press(piece(page, "Peregrine"), "Adjust")
+    expect(field(page, "Wits")).to_be_hidden()
+    field(page, "Blows").fill("2")
+    field(page, "Reason").fill("A slip")
+    position(gm, conflict, [7, 8, 1])
+    expect(page.locator(".news")).to_contain_text("check that you still mean this")
+    expect(field(page, "Reason")).to_be_focused()
+    with page.expect_request("**/commands?*") as request:
+        press(page, "Make the move")
+    assert request.value.post_data_json["values"] == {"blows": 2, "reason": "A slip"}
+    expect(figure(page, "Peregrine", "Blows")).to_have_text("2")
+
+
+def test_numbers_are_read_as_people_type_them(gm, visit):
     position(gm, conflict := argument(gm), [7])
     page = visit(link(gm))
-    press(page, re.compile("^Undo$"))
-    gm.send(conflict, {"type": "tros.maneuver", "actor": "peregrine", "maneuver": "steel_yourself"})
-    press(page, "Take it back")
-    expect(dialog(page).get_by_role("alert")).to_be_visible()
-    assert gm.get(conflict)["version"] == 3
+    press(page, re.compile("^Obfuscate"))
+    modifier = field(page, "TN modifier")
+    for typed, fault in ("2 or 3", "is not a whole number"), ("999", "The most that this can be"):
+        modifier.fill(typed)
+        assert fault in modifier.evaluate("(box) => box.validationMessage")
+    modifier.fill("\N{MINUS SIGN}2")
+    field(page, "Dice").fill("\N{ARABIC-INDIC DIGIT THREE}")
+    press(page, "Make the move")
+    caught_up(3, page)
+    assert (sent(gm, conflict)["modifier"], sent(gm, conflict)["dice"]) == (-2, 3)
+
+
+def test_a_final_move_is_explained_and_confirmed(gm, visit):
+    position(gm, conflict := argument(gm), [7])
+    page = visit(link(gm))
+    press(page, "Escalate")
+    expect(page.locator(".slot")).to_contain_text("Are you sure?")
+    assert not gm.get(conflict)["finished"]
+    press(page, "Make the move")
+    expect(page.locator(".banner")).to_have_text("Finished It came to blows.")
+
+
+def test_terms_must_be_typed_and_outlast_the_other_sides_proposal(gm, visit):
+    ana = gm.invite("Ana")
+    conflict = argument(gm)
+    for command, faces in PLAY:
+        gm.send(conflict, command, faces=faces)
+    gm.call("PUT", f"{conflict}/cast/hawk", {"seat": ana.id})
+    page = visit(link(ana))
+    press(page, "Propose")
+    press(page, "Make the move")
+    assert field(page, "Terms").evaluate("(box) => box.validity.valueMissing")
+    field(page, "Terms").fill("One crate")
+    gm.send(conflict, {"type": "tros.propose", "actor": "peregrine", "terms": "All crates are burned"})
+    expect(page.locator(".news")).to_contain_text("Play has moved on")
+    expect(field(page, "Terms")).to_have_value("One crate")
+    press(page, "Make the move")
+    expect(piece(page, "Night Hawk proposes")).to_contain_text("One crate")
+
+
+def test_help_comes_by_hover_focus_and_tap(gm, visit, audit):
+    argument(gm)
+    guide = gm.get("/v1/rulesets/tros")
+    meanings = {each["term"]: each["text"] for each in guide["glossary"]}
+    page, phone = visit(link(gm)), visit(link(gm), **PHONE)
+    caught_up(1, page, phone)
+    figure(page, "Peregrine", "Pool").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text(meanings["Pool"])
+    piece(page, "Peregrine").locator(".counter").first.focus()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("tooltip")).to_contain_text(meanings["Successes"])
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_have_count(0)
+    figure(phone, "Night Hawk", "Pool").tap()
+    expect(phone.get_by_role("tooltip")).to_contain_text(meanings["Pool"])
+    phone.get_by_text("How to play").tap()
+    expect(phone.get_by_text(guide["primer"].split("\n\n")[0])).to_be_visible()
+    audit(phone)
+
+
+def test_an_older_entry_shows_its_day_in_the_readers_zone(gm, visit):
+    made = datetime.fromisoformat(gm.get(argument(gm))["opened_at"]).astimezone(ZoneInfo("America/Los_Angeles"))
+    a_week_on = (
+        "const Real = Date; Date = class extends Real { constructor(at = Real.now() + 7 * 864e5) { super(at) } }"
+    )
+    page = visit(link(gm), a_week_on, timezone_id="America/Los_Angeles", locale="en-US")
+    expect(entry(page, 1).locator("time")).to_contain_text(f"{made:%b} {made.day}, {made.year}")
+
+
+def test_a_right_to_left_name_keeps_its_own_direction(gm, visit):
+    name = "\u0644\u064a\u0644\u0649"
+    conflict = argument(gm)
+    gm.invite(name).post(f"{conflict}/disputes", {"version": 1, "reason": "1 of 10"})
+    page = visit(link(gm))
+    expect(entry(page, 2).locator(".byline bdi")).to_have_text(name)
+    assert page.locator(".dispute strong").text_content() == f"\u2068{name}\u2069 disputes entry 1"
+
+
+def test_the_saved_text_has_no_secrets_unless_they_are_asked_for(gm, visit):
+    gm.open(example(gm, "torg"))
+    page, saved = visit(link(gm)), []
+    for name in "Save as text", "Save with my secrets":
+        with page.expect_download() as download:
+            press(page, name)
+        saved.append(Path(download.value.path()).read_text())
+    assert ["hand gains" in text for text in saved] == [False, True]

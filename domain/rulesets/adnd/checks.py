@@ -28,7 +28,7 @@ from domain.rulesets.adnd.state import (
     total_of,
 )
 from domain.rulesets.adnd.tables import BANDS, BASE, D20, NATURALS, SUCCESS, Band, BreakPoint, Kind, Phrase, Tables
-from domain.text import Name, Words, because
+from domain.text import Handle, Words, because
 
 
 class When(Phrase):
@@ -49,14 +49,14 @@ class Checking(Command, kw_only=True):
 class Resolve(Checking, tag="adnd.resolve"):
     """The GM rolls a due check, by default the oldest, or hands it to the player."""
 
-    check: Name | None = None
+    check: Handle | None = None
     roll: When = When.NOW
 
 
 class Roll(Act, tag="adnd.roll"):
     """Roll a check that the GM has handed over, by default the oldest. Only the GM can send a `modifier`."""
 
-    check: Name | None = None
+    check: Handle | None = None
     modifier: Misc | None = None
 
 
@@ -69,7 +69,7 @@ class Pass(Command, tag="adnd.pass"):
 class Waive(Command, tag="adnd.waive"):
     """The GM lets a due check go unrolled, by default the oldest."""
 
-    check: Name | None = None
+    check: Handle | None = None
     reason: Words = ""
 
 

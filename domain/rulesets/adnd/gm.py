@@ -30,20 +30,20 @@ from domain.rulesets.adnd.morale import Report, take_back
 from domain.rulesets.adnd.setup import AdndSetup, Role, Secrecy
 from domain.rulesets.adnd.state import Check, Encounter, worth_naming
 from domain.rulesets.adnd.tables import BANDS, Band
-from domain.text import Name, Words, because, listed
+from domain.text import Handle, Words, because, listed
 
 
 class Reveal(Command, tag="adnd.reveal"):
     """The GM shows a secret result, which then takes effect. Secret modifiers show as one sum, unless `itemised`."""
 
-    check: Name
+    check: Handle
     itemised: bool = False
 
 
 class Overrule(Command, tag="adnd.overrule"):
     """The GM changes a check's result. A secret result stays secret."""
 
-    check: Name
+    check: Handle
     band: Band
     reason: Words = ""
 

@@ -92,7 +92,7 @@ async function requestFields(session, conflict, { events: [first] }) {
 function changeable(schema, command, named) {
   const isNameless = (/** @type {unknown} */ value) => value != null && !named.some(({ id }) => id === value);
   const fields = Object.entries(schema.fields).filter(
-    ([name, { kind }]) => name !== "actor" && !(kind === "id" && isNameless(command[name])),
+    ([name, { kind, json }]) => name !== "actor" && !json["x-opaque"] && !(kind === "id" && isNameless(command[name])),
   );
   const required = schema.json.required?.filter((/** @type {string} */ name) => fields.some(([kept]) => kept === name));
   return { ...schema, fields: Object.fromEntries(fields), json: { ...schema.json, required } };

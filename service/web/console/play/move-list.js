@@ -2,6 +2,7 @@
 
 import { fold } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { counted, isolated } from "../ui/words.js";
 
 /** With moves for more characters than this, one character's are shown at a time. */
 const MOST_ACTORS = 2;
@@ -21,23 +22,24 @@ export function playList(moves, { cast, waiting_for }, draw, picked, pick) {
   const actors = cast.filter((each) => byActor.has(each)).sort((a, b) => Number(isAwaited(b)) - Number(isAwaited(a)));
   const general = groups(byActor.get(undefined) ?? [], (move) => draw(move), actors.length ? "Other moves" : "");
 
-  /** @param {Api.CastMember} actor @param {HTMLElement | false} heading */
+  /** @param {Api.CastMember} actor @param {HTMLElement | false | null} heading False puts their name beside the buttons. */
   function own(actor, heading) {
     const rows = groups(
       byActor.get(actor) ?? [],
       (move) => draw(move, textFor(move, actor.id)),
-      heading ? "" : actor.name,
+      heading === false ? actor.name : "",
     );
     return h("div.choices", { role: "group", "aria-label": `Moves of ${actor.name}` }, heading, rows);
   }
   /** @param {Api.CastMember} actor */
   const named = (actor) => own(actor, Boolean(byActor.get(actor)?.some((m) => m.group)) && h("bdi.actor", actor.name));
-  if (actors.length <= MOST_ACTORS)
-    return [
-      ...actors.filter(isAwaited).map(named),
-      ...general,
-      ...actors.filter((each) => !isAwaited(each)).map(named),
-    ];
+  if (actors.length <= MOST_ACTORS) {
+    const first = [...actors.filter(isAwaited).map(named), ...general];
+    const folded = (/** @type {Api.CastMember} */ actor) =>
+      foldOf(actor.name, byActor.get(actor)?.length, own(actor, null));
+    const tooMany = first.length > 0 && moves.length > 2 * MOST_IN_SIGHT;
+    return [...first, ...actors.filter((each) => !isAwaited(each)).map(tooMany ? folded : named)];
+  }
 
   const shown = actors.find(({ id }) => id === picked) ?? actors[0];
   const tabs = actors.map((actor) => {
@@ -82,8 +84,10 @@ function groups(moves, draw, otherwise) {
       "div.buttons",
       own.map((move) => draw(move)),
     );
-    if (heading && at > 0 && own.length > MOST_IN_SIGHT)
-      return fold(`${heading} (${own.length} moves)`, heading, buttons);
+    if (heading && at > 0 && own.length > MOST_IN_SIGHT) return foldOf(heading, own.length, buttons);
     return h("div.group", heading && h("bdi.heading", heading), buttons);
   });
 }
+
+/** @param {string} heading @param {number | undefined} count @param {HTMLElement} moves */
+const foldOf = (heading, count, moves) => fold(`${isolated(heading)} (${counted(count ?? 0, "move")})`, heading, moves);
