@@ -149,12 +149,12 @@ def test_a_move_that_arrives_after_its_turn_is_not_made(gm, visit):
     ana, held = gm.invite("Ana"), []
     conflict = argument(gm, ana)
     gm.send(conflict, {"type": "tros.pass"})
-    gm.send(conflict, STEEL)
+    gm.send(conflict, {"type": "tros.pass"})
     page = visit(link(ana))
     page.route(COMMANDS, lambda route: held.append(route))
     make_move(page, "Steel Yourself")
     gm.send(conflict, {"type": "tros.pass"})
-    gm.send(conflict, STEEL)
+    gm.send(conflict, {"type": "tros.pass"})
     expect(entry(page, 5)).to_be_visible()
     held.pop().continue_()
     expect(page.locator(".news")).to_contain_text("this move was not made")
@@ -173,7 +173,7 @@ def test_a_turn_costs_the_mover_one_request_and_a_watcher_none(gm, visit):
         page.on("request", lambda request, urls=urls: urls.append(request.url.rpartition("/")[2]))
     press(mover, "Make the move")
     caught_up(2, mover, watcher)
-    expect(button(watcher, "Obfuscate")).to_be_visible()
+    expect(button(watcher, "Steel Yourself")).to_be_visible()
     assert asked == {mover: ["commands?with=board"], watcher: []}
 
 
