@@ -1,10 +1,20 @@
 """What people do in the console, by the labels that they see."""
 
+import re
+
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+# The moves that carry a game forward. The dice decide which of them come up.
+FORWARD = {
+    "tros": re.compile("^(Position roll|Obfuscate|Intimidate|Accept|Propose)"),
+    "torg": re.compile("^(Flip a|Act$|Let it stand|Do not cancel|Roll the|Steal nothing|Pool nothing|Begin the next)"),
+    "littlep6": re.compile("^(Make a point$|Reveal the actions$|Roll|Keep the|Announce the|Let it pass)"),
+    "heathen": re.compile("^(Say who|Attack|Pick the|Drop|End the turn)"),
+    "adnd": re.compile("^(Roll: |Advisory morale)"),
+}
 
 
 def link(client, url=None):

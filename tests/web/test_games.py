@@ -1,81 +1,52 @@
 """A GM and two players, each in a browser of their own, play every game."""
 
-import re
-
 import pytest
 
 from domain.rulesets import RULESETS
 from tests.web.console import (
+    FORWARD,
     PHONE,
-    argument,
     caught_up,
     dialog,
     entry,
+    example,
     expect,
     field,
     group,
     link,
     make_move,
+    offered,
+    piece,
     press,
     rolls,
 )
 
-# The moves that carry a game forward. The dice decide which of them come up.
-FORWARD = {
-    "tros": "Position roll|Obfuscate",
-    "torg": "Flip a conflict card|Act$|Let it stand|Do not cancel|Steal nothing|Pool nothing|Begin the next",
-    "littlep6": "Make a point$|Reveal the actions$|Roll|Keep the|Announce the|Let it pass",
-    "heathen": "Say who|Attack|Pick the|Drop|End the turn",
-    "adnd": "Roll: |Advisory morale",
-}
+# Whether any word or number on the page is split over two lines.
+SPLIT_WORDS = """(board) => {
+  const texts = document.createTreeWalker(board, NodeFilter.SHOW_TEXT), range = new Range(), split = [];
+  for (let text; (text = texts.nextNode()); )
+    for (const { 0: word, index } of text.data.matchAll(/[\\p{L}\\d]+/gu)) {
+      range.setStart(text, index), range.setEnd(text, index + word.length);
+      if (range.getClientRects().length > 1) split.push(word);
+    }
+  return split;
+}"""
 
 
-def check_tros(board, view):
-    for each in view["participants"]:
-        pool, successes, blows = group(board, each["name"]).locator(".counter").all()
-        expect(pool.locator(".die")).to_have_count(each["pool"])
-        expect(successes.locator(".chip")).to_have_count(each["successes"])
-        expect(blows.locator(".chip")).to_have_count(each["blows"])
-
-
-def check_torg(board, view):
-    rook, isolde = (group(group(board, name), "Hand") for name in ("Rook", "Isolde"))
-    names = [re.compile(card.replace("_", " "), re.IGNORECASE) for card in view["hands"]["rook"]]
-    expect(rook.locator(".drama")).to_have_text(names)
-    expect(isolde.locator(".back")).to_have_count(view["participants"][1]["hand_size"])
-    expect(isolde.locator(".drama")).to_have_count(0)
-    expect(board).to_contain_text(f"{view['draw_pile']} to draw")
-
-
-def check_littlep6(board, view):
-    for side in view["sides"]:
-        expect(board.get_by_label(f"Disposition of {side['name']}: {side['dp']} of {side['base']}")).to_be_visible()
-    hidden = [each for each in view["participants"] if each["now"]["declared"] and not each["now"]["deeds"]]
-    expect(board.get_by_label("A face-down action")).to_have_count(len(hidden))
-
-
-def check_heathen(board, view):
-    expect(group(board, "Players at range")).to_contain_text("Nahuel")
-    for each in view["participants"]:
-        expect(group(board, each["name"]).locator(".figure").first).to_have_text(str(each["blood"]))
-        expect(group(board, each["name"]).locator(".track :is(.up, .down)")).to_have_count(abs(each["dominance"]))
-
-
-def check_adnd(board, view):
-    expect(group(board, "Crow Gang").locator(".pawn")).to_have_count(10)
-    for check in view["checks"]:
-        names = ["Die", "Base", *(re.compile(each["name"], re.IGNORECASE) for each in check["modifiers"]), "Total"]
-        expect(board.locator(".sum dt")).to_have_text(names)
-        expect(board.locator(".sum .total dd")).to_have_text(str(check["result"]["total"]))
-
-
-CHECKS = {
-    "tros": check_tros,
-    "torg": check_torg,
-    "littlep6": check_littlep6,
-    "heathen": check_heathen,
-    "adnd": check_adnd,
-}
+def check_board(page, areas):
+    """Each piece shows the parts that the API gave it, but for its details."""
+    pieces = [each for area in areas for each in area["pieces"]]
+    expect(page.locator(".piece .name")).to_have_text([each["label"] for each in pieces])
+    for each, shown in zip(pieces, page.locator(".piece").all(), strict=True):
+        text, parts = shown.text_content(), [part for part in each["parts"] if not part["detail"]]
+        assert [part["label"] for part in parts if part["label"] not in text] == []
+        assert all(part["words"] in text for part in parts if part["type"] == "quote")
+        hands = [part for part in parts if part["type"] == "cards" and part["style"] != "stack"]
+        cards = shown.locator(".holding:not(.stacked) .playing-card:not(.vacant)").all_text_contents()
+        assert cards == [name for hand in hands for name in [""] * hand["hidden"] + [c["label"] for c in hand["cards"]]]
+        numbers = [part["shown"] for part in parts if part["type"] == "number" and part["style"] not in ("die", "held")]
+        assert sorted(shown.locator(".counter .figure, .stat strong").all_text_contents()) == sorted(numbers)
+    assert group(page, "Board").evaluate(SPLIT_WORDS) == []
 
 
 @pytest.mark.parametrize("game", FORWARD)
@@ -95,14 +66,14 @@ def test_a_table_plays_disputes_and_undoes(game, gm, visit, audit):
     caught_up(1, *pages)
     conflict = f"/v1/conflicts/{gm.get(f'/v1/tables/{gm.table}/conflicts')['items'][0]['id']}"
 
-    moved, version, forward = [], 1, re.compile(f"^({FORWARD[game]})")
+    moved, version, forward = [], 1, FORWARD[game]
     while not (ana_page in moved and ben_page in moved and rolls(gm, conflict)):
-        before = ana.get(conflict)["view"]
-        able = [page for page in pages if page.locator(".choices").get_by_role("button", name=forward).count()]
+        before = ana.get(f"{conflict}/board")["areas"]
+        able = [page for page in pages if offered(page, forward).count()]
         moved.append(min(reversed(able), key=moved.count))
         make_move(moved[-1], forward)
         caught_up(version := version + 1, *pages)
-        CHECKS[game](group(ana_page, "Board"), ana.get(conflict)["view"])
+        check_board(ana_page, ana.get(f"{conflict}/board")["areas"])
     audit(ana_page)
 
     press(ben_page, f"Dispute entry {version}")
@@ -116,22 +87,42 @@ def test_a_table_plays_disputes_and_undoes(game, gm, visit, audit):
     for page in pages:
         expect(entry(page, version).locator("del")).to_have_css("text-decoration-line", "line-through")
         expect(page.locator(".dispute")).to_have_count(0)
-    CHECKS[game](group(ana_page, "Board"), before)
-
-    gm_page.get_by_text("GM's tools").click()
-    make_move(gm_page, re.compile("^(Call off|End the combat)"))
-    expect(ana_page.locator(".banner")).to_contain_text(re.compile("GM (called it off|ended the combat)|It ends"))
+    check_board(ana_page, before)
 
 
-def test_a_game_with_no_board_gets_a_plain_one(gm, visit, audit):
-    def without_boards(route):
-        route.fulfill(response=(found := route.fetch()), body=re.sub(r"BOARDS = \{.*\}", "BOARDS = {}", found.text()))
+def crowd(setup):
+    """Four heroes and twelve soldiers, copied from the first and the last of an example's cast."""
+    first, *_, last = cast = setup["participants"]
+    sides = [each["side"] for each in cast]
+    heroes = [first | {"id": f"hero-{n}", "name": f"Hero {n}"} for n in range(4 - sides.count(first["side"]))]
+    soldiers = [last | {"id": f"foe-{n}", "name": f"Soldier {n}"} for n in range(12 - sides.count(last["side"]))]
+    return setup | {"participants": cast + heroes + soldiers}
 
-    conflict = argument(gm)
-    page = visit("about:blank", **PHONE)
-    page.route("**/boards/index.js", without_boards)
-    page.goto(link(gm))
-    expect(group(page, "Night Hawk").locator("dt:text-is('Pool') + dd")).to_have_text("11")
-    audit(page)
-    gm.send(conflict, {"type": "tros.call_off"})
-    expect(page.locator(".banner")).to_contain_text("Result: called off.")
+
+@pytest.mark.parametrize("game", ["heathen", "torg"])
+def test_a_large_cast_and_the_moves_fit_one_screen(game, gm, visit):
+    gm.open(crowd(example(gm, game)))
+    page = visit(link(gm), viewport={"width": 1280, "height": 900})
+    make_move(page, FORWARD[game])
+    caught_up(2, page)
+    expect(page.locator(".compact")).to_have_count(16)
+    board, moves = group(page, "Board").bounding_box(), page.locator(".moves").bounding_box()
+    assert 0 < board["y"] < board["y"] + board["height"] <= moves["y"] < moves["y"] + moves["height"] <= 900
+    piece(page, "Soldier 5").click()
+    expect(piece(page, "Soldier 5").get_by_role("button", name="Adjust")).to_be_visible()
+
+
+def test_on_a_phone_the_moves_are_in_reach_wherever_the_page_is_scrolled(gm, visit):
+    gm.open(crowd(example(gm, "torg")))
+    page = visit(link(gm), **PHONE)
+    caught_up(1, page)
+    for top in 0, 600, 100_000:
+        page.evaluate("(top) => scrollTo({top})", top)
+        expect(page.get_by_role("button", name="Your turn Your moves")).to_be_in_viewport(ratio=1)
+
+
+def test_what_is_sealed_is_folded_away(gm, visit):
+    gm.open(example(gm, "torg"), {"rook": gm.invite("Ana")})
+    page = visit(link(gm))
+    expect(entry(page, 1).get_by_label("Partly private")).to_be_visible()
+    expect(page.get_by_text("Something happens in private")).to_have_count(0)
