@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from contextlib import suppress
 from contextvars import ContextVar
 
 import msgspec
@@ -23,13 +24,23 @@ def configure_logging() -> None:
     structlog.configure(
         [*shared, render],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: _Stderr(),
         cache_logger_on_first_use=True,
     )
     libraries = logging.StreamHandler(sys.stderr)
     formatter = structlog.stdlib.ProcessorFormatter
     libraries.setFormatter(formatter(processors=[formatter.remove_processors_meta, render], foreign_pre_chain=shared))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+
+
+class _Stderr:
+    """A line that cannot be written, to a full disk or a closed terminal, must not stop what it tells of."""
+
+    def info(self, line: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(f"{line}\n")
+
+    warning = error = critical = info
 
 
 def _add_request_id(_: object, __: str, line: EventDict) -> EventDict:

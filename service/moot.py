@@ -29,7 +29,7 @@ T = TypeVar("T")
 class Moot:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.database = Database(settings.database_url)
+        self.database = Database(settings.database_url, settings.embedded_in)
         self.tables = Tables(self.database)
         self.log = Log(self.database)
         self.summaries = Summaries(self.database, self.log)

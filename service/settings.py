@@ -16,8 +16,10 @@ class Settings(msgspec.Struct, frozen=True):
     admin_token: str
     public_url: str | None = None
     rate_limit: int = DEFAULT_RATE_LIMIT
-    """Requests a minute for each token. 0 turns rate limits off."""
+    """Requests a minute for each seat. 0 turns rate limits off."""
     metrics_token: str | None = None
+    embedded_in: str | None = None
+    """The data folder, if the database is the embedded one."""
 
     def export(self) -> None:
         os.environ[_VARIABLE] = msgspec.json.encode(self).decode()

@@ -103,3 +103,48 @@ BEGIN
         FROM json_to_recordset(new_checkpoints) AS c(version integer, state json);
     END IF;
 END $$;
+
+-- Appends a batch of requests, each with its projections, and gives the table's position before each.
+-- It gives null for a request that lost: its conflict has moved on, its key is taken, or its table is gone.
+-- It gives -1 for one whose table is locked, and does not wait.
+-- A plan that was made while the tables were empty must still use their indexes once they are large.
+CREATE OR REPLACE FUNCTION append(table_ids uuid[], batch json) RETURNS SETOF bigint LANGUAGE plpgsql
+SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+DECLARE
+    a record;
+    before bigint;
+    held uuid[] := ARRAY(SELECT id FROM tables WHERE id = ANY (table_ids) FOR NO KEY UPDATE SKIP LOCKED);
+BEGIN
+    FOR a IN SELECT * FROM json_to_recordset(batch) AS (
+        previous text, seat_id uuid, key text, fingerprint text, wrote integer,
+        entries json, events json, summary summaries, checkpoints json
+    ) LOOP
+        IF (a.summary).table_id <> ALL (held) THEN
+            RETURN NEXT (SELECT -1 FROM tables WHERE id = (a.summary).table_id);
+            CONTINUE;
+        END IF;
+        UPDATE tables SET position = position + a.wrote
+        WHERE id = (a.summary).table_id
+          AND a.previous IS NOT DISTINCT FROM (
+              SELECT hash FROM entries
+              WHERE table_id = (a.summary).table_id AND conflict_id = (a.summary).conflict_id
+              ORDER BY version DESC LIMIT 1)
+          AND NOT EXISTS (
+              SELECT FROM entries WHERE table_id = (a.summary).table_id AND seat_id = a.seat_id AND key = a.key)
+        RETURNING position - a.wrote INTO before;
+        IF FOUND THEN
+            INSERT INTO entries
+            SELECT (a.summary).table_id, (a.summary).conflict_id, e.version, e.base, e.kind, e.at, e.seat, e.seat_name,
+                   e.amends, e.repeats, e.hash, before + e.n, e.reach,
+                   CASE WHEN e.n = 1 THEN a.key END, CASE WHEN e.n = 1 THEN a.fingerprint END,
+                   CASE WHEN e.n = 1 THEN a.wrote END
+            FROM json_to_recordset(a.entries) AS e(
+                n integer, version integer, base integer, kind text, at timestamptz, seat uuid, seat_name text,
+                amends integer, repeats integer, hash text, reach integer);
+            INSERT INTO events SELECT (a.summary).table_id, (a.summary).conflict_id, e.version, e.index, e.body, e.salt
+            FROM json_to_recordset(a.events) AS e(version integer, index integer, body json, salt text);
+            PERFORM project(a.summary, a.checkpoints);
+        END IF;
+        RETURN NEXT before;
+    END LOOP;
+END $$;

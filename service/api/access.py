@@ -40,7 +40,7 @@ class Access:
         self._trusted: dict[str, Bearer] = {}
         self._trusted_until = 0.0
         limit = settings.rate_limit
-        self._requests = Rate(limit, "too_many_requests", f"A token can make {limit:,} requests a minute.")
+        self._requests = Rate(limit, "too_many_requests", f"A seat can make {limit:,} requests a minute.")
         failures = FAILED_SIGN_INS_A_MINUTE if limit else 0
         self._failures = Rate(failures, "too_many_failed_sign_ins", "Too many wrong tokens came from this address.")
 
@@ -50,7 +50,7 @@ class Access:
         if not secrets.compare_digest(token_hash, self._admin) and not (bearer := await self.bearer(token_hash)):
             self._failures.spend(address)
             raise Unauthorized("This token is not known here, or has been revoked.")
-        self._requests.spend(token_hash)
+        self._requests.spend(bearer.seat.id if bearer else "admin")
         return bearer
 
     def reads_metrics(self, token_hash: str) -> bool:

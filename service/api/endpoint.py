@@ -20,6 +20,7 @@ from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
 from service.api.files import Upload
 from service.api.inputs import body_of, idempotency_key, query_of
+from service.api.limits import MAX_BODY_BYTES
 from service.api.replies import Conflict, Result
 from service.moot import Moot
 from service.store.appends import Once
@@ -71,6 +72,11 @@ class Endpoint:
         return get_type_hints(self.route, include_extras=True)
 
     @property
+    def methods(self) -> list[Any]:
+        """HEAD is a GET whose body uvicorn leaves out. A stream has none, since that reply would never end."""
+        return ["GET", "HEAD"] if self.method == "GET" and self.media_type != "text/event-stream" else [self.method]
+
+    @property
     def takes_as(self) -> bool:
         return self.method == "GET" and "spectator" in self.who
 
@@ -97,8 +103,8 @@ class Endpoint:
             return await self._answer(Call(moot, request, request.scope["path_params"]))
 
         path = self.path.replace("}", ":str}")
-        options: dict[str, Any] = {"http_method": self.method, "status_code": 200}
-        return HTTPRouteHandler(path, **options | ({"request_max_body_size": None} if self.upload else {}))(handle)
+        most = None if self.upload else MAX_BODY_BYTES
+        return HTTPRouteHandler(path, http_method=self.methods, status_code=200, request_max_body_size=most)(handle)
 
     async def _answer(self, call: Call) -> ASGIApp:
         headers = dict(call.request.scope["headers"])
@@ -167,7 +173,7 @@ def options_handlers(endpoints: Sequence[Endpoint]) -> list[HTTPRouteHandler]:
     """Litestar's own answer to OPTIONS allows only the method that was registered first at a path."""
 
     def handler(path: str) -> HTTPRouteHandler:
-        allowed = ", ".join(sorted({"OPTIONS", *(each.method for each in endpoints if each.path == path)}))
+        allowed = ", ".join(sorted({"OPTIONS"}.union(*(each.methods for each in endpoints if each.path == path))))
 
         async def options() -> ASGIApp:
             return Reply(b"", 204, headers=[(b"allow", allowed.encode())])

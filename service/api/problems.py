@@ -59,6 +59,10 @@ def problem_for(request: Request[Any, Any, Any], error: Exception) -> Response[b
         case HTTPException() if error.status_code < 500:
             code, detail = _FROM_THE_FRAMEWORK.get(error.status_code, ("malformed", error.detail))
             return _problem(error.status_code, code, detail, error.headers)
+        case psycopg.errors.DiskFull():
+            log.warning("the database's disk is full")
+            why = "The server's disk is full. Play goes on once its host frees some space."
+            return _problem(503, "disk_full", why, {"retry-after": "5"})
         case psycopg.OperationalError():
             log.warning("the database is away", error=type(error).__name__)
             why = "The database is not answering, so this may or may not have been stored. Retry with the same key."

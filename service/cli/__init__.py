@@ -29,7 +29,7 @@ def main() -> None:
 @option("--demo", "Also play an example on a demo table.", is_flag=True)
 @option("--admin-token", "Manages tables. Without one, Moot makes one and keeps it in the data folder.", type=token)
 @option("--metrics-token", "Reads /metrics, and nothing else.", type=token)
-@option("--rate-limit", "Requests a minute per token; 0 for none.", default=DEFAULT_RATE_LIMIT, type=click.IntRange(0))
+@option("--rate-limit", "Requests a minute per seat; 0 for none.", default=DEFAULT_RATE_LIMIT, type=click.IntRange(0))
 def serve(
     host: str,
     port: int,
@@ -56,7 +56,8 @@ def serve(
         admin = admin_token or kept_admin_token(data_folder(data_dir))
         if metrics_token == admin:
             raise click.BadParameter("it must not be the admin token", param_hint="--metrics-token")
-        settings = Settings(url, admin, public_url and public_url.rstrip("/"), rate_limit, metrics_token)
+        embedded_in = None if database_url else str(data_folder(data_dir))
+        settings = Settings(url, admin, public_url and public_url.rstrip("/"), rate_limit, metrics_token, embedded_in)
         settings.export()
         address = local_url(listener)
         click.echo(f"Moot is serving at {address}")

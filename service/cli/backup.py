@@ -11,6 +11,7 @@ import click
 
 from domain.refusals import Refused, Stale
 from service.cli.options import database, database_options, overwrite_option
+from service.store.disk import flush, flush_folder
 
 
 def _table_id(typed: str) -> str:
@@ -67,12 +68,10 @@ def _written_whole(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
-            file.flush()
-            os.fsync(file)
+            flush(file)
         _require_free(path, overwrite)
         Path(draft).replace(path)
-        os.fsync(folder := os.open(path.parent, os.O_RDONLY))
-        os.close(folder)
+        flush_folder(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import click
 
@@ -33,6 +33,18 @@ def overwrite_option(help: str) -> Callable[[Any], Any]:
     return click.option("--overwrite", help=help, is_flag=True)
 
 
+if sys.platform == "win32":
+    HANGUP: Final = signal.SIGBREAK
+else:
+    HANGUP: Final = signal.SIGHUP
+
+
+def stop_on_hangup() -> None:
+    """A closed terminal, or Ctrl-Break on Windows, counts as SIGTERM. Under `nohup` it is still ignored."""
+    if signal.getsignal(HANGUP) != signal.SIG_IGN:
+        signal.signal(HANGUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
 @contextmanager
 def database(data_dir: Path | None, url: str | None, *, serving: bool = False, create: bool = True) -> Iterator[str]:
     """The database's URL. What goes wrong with it, or with a file, becomes a plain error."""
@@ -42,8 +54,14 @@ def database(data_dir: Path | None, url: str | None, *, serving: bool = False, c
     from service.store.schema import UnfitDatabase
 
     url, folder = (url or "").strip(), data_folder(data_dir)
-    # An exception, so that the embedded database is stopped on the way out.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0 if serving else 128 + signal.SIGTERM))
+
+    def leave(*_: object) -> None:
+        """By an exception, so that the embedded database is stopped on the way out. A second signal is ignored."""
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sys.exit(0 if serving else 128 + signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, leave)
+    stop_on_hangup()
     try:
         if not (url or create or (folder / "postgres" / "data").exists()):
             raise EmbeddedError(f"There is no database in {folder}. Give --data-dir or --database-url.")

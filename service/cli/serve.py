@@ -3,16 +3,24 @@
 import multiprocessing
 import os
 import shutil
+import signal
 import socket
+import sys
 import threading
 from tempfile import TemporaryDirectory
+from typing import Any, Final
 
 import click
 import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from service.api.connections import Connection, most_connections
+from service.cli.options import HANGUP, stop_on_hangup
 from service.settings import METRICS_FOLDER
+
+# psycopg cannot use the default loop. This one watches few sockets, and accepts a whole backlog before any is closed.
+_ON_WINDOWS: Final[dict[str, Any]] = {"loop": "asyncio:SelectorEventLoop", "backlog": 32}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,18 +40,20 @@ def local_url(listener: socket.socket) -> str:
 
 
 def run(listener: socket.socket, workers: int) -> None:
+    most_connections()
     config = uvicorn.Config(
         "service.cli.serve:worker" if workers > 1 else "service.api.app:create_app",
         factory=True,
         workers=workers,
         lifespan="on",
+        http=Connection,
         ws="none",
         log_config=None,
         access_log=False,
         server_header=False,
-        timeout_keep_alive=75,
         timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=30,
+        **_ON_WINDOWS if sys.platform == "win32" else {},
     )
     if not (_run_many if workers > 1 else _run_one)(config, listener):
         raise click.ClickException("The server did not start; the log above says why.")
@@ -58,13 +68,16 @@ def _run_one(config: uvicorn.Config, listener: socket.socket) -> bool:
 
 def _run_many(config: uvicorn.Config, listener: socket.socket) -> bool:
     with TemporaryDirectory(prefix="moot-metrics-") as os.environ[METRICS_FOLDER]:
+        on_hangup = signal.getsignal(HANGUP)
         supervisor = Multiprocess(config, sockets=[listener])
+        signal.signal(HANGUP, on_hangup)  # The supervisor's own handler would restart the workers.
         supervisor.run()
     return all(each.exitcode != STARTUP_FAILURE for each in supervisor.processes)
 
 
 def worker() -> object:
     """The application of one of several workers."""
+    stop_on_hangup()
     threading.excepthook = _unless_hung_up
     threading.Thread(target=_die_with_parent, daemon=True).start()
     from service.api.app import create_app

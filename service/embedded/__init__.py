@@ -1,19 +1,19 @@
 """A private PostgreSQL in the data folder, for when Moot is given no database URL."""
 
-import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from fcntl import LOCK_EX, LOCK_SH, LOCK_UN, flock
 from pathlib import Path
 from threading import Event, Thread
 from typing import IO
 
 import structlog
 from platformdirs import user_data_path
+from portalocker import unlock
 
 from service.embedded.binaries import Binaries, find_binaries, installed_binaries
 from service.embedded.cluster import Cluster
-from service.embedded.folder import EmbeddedError, try_lock
+from service.embedded.folder import EmbeddedError, is_root, lock, try_lock
 
 __all__ = [
     "Binaries",
@@ -28,7 +28,7 @@ __all__ = [
 
 def default_data_dir() -> Path:
     # PostgreSQL never runs as root, and no other user can enter root's home.
-    return Path("/var/lib/moot") if os.geteuid() == 0 else user_data_path("moot")
+    return Path("/var/lib/moot") if is_root() else user_data_path("moot", appauthor=False)
 
 
 @contextmanager
@@ -39,35 +39,48 @@ def embedded_database(data_dir: Path, *, serving: bool = False) -> Iterator[str]
         owner, door, users = (stack.enter_context(cluster.folder.open(f"{n}.lock")) for n in ("owner", "door", "users"))
         if serving and not try_lock(owner):
             raise EmbeddedError(f"Another `moot serve` is using {data_dir}. Stop it, or choose another --data-dir.")
-        # One user at a time passes the door, so nobody comes in while the last one out is stopping the database.
-        flock(door, LOCK_EX)
+        # Only one user at a time starts or stops the database, and it holds the door while it does.
         try:
-            flock(users, LOCK_SH)
-            cluster.start()
-            flock(door, LOCK_UN)
-            with _kept_up(cluster, door) if serving else nullcontext():
-                yield cluster.url
+            with _holding(users, shared=True):
+                with _holding(door):
+                    cluster.start()
+                with _kept_up(cluster, door) if serving else nullcontext():
+                    yield cluster.url
         finally:
-            flock(door, LOCK_EX)
-            if try_lock(users):
-                cluster.stop()
+            with _holding(door):
+                if try_lock(users):
+                    cluster.stop()
+
+
+@contextmanager
+def _holding(file: IO[str], *, shared: bool = False) -> Iterator[None]:
+    lock(file, shared=shared)
+    try:
+        yield
+    finally:
+        unlock(file)
 
 
 @contextmanager
 def _kept_up(cluster: Cluster, door: IO[str]) -> Iterator[None]:
-    """PostgreSQL recovers from the death of any process but its first. Nobody but Moot would start that again."""
-    leaving = Event()
+    """PostgreSQL recovers from the death of any process but its first, which also gives up on a full disk."""
+    leaving, log = Event(), structlog.get_logger()
 
     def keep() -> None:
+        failing = False
         while not leaving.wait(1):
-            if cluster.was_killed():
-                flock(door, LOCK_EX)
-                try:
-                    cluster.start()
-                except EmbeddedError as error:
-                    structlog.get_logger().error("the embedded database did not start again", why=str(error))
-                finally:
-                    flock(door, LOCK_UN)
+            try:
+                # On Windows, PostgreSQL would write on where the log used to end. There each start trims it.
+                if sys.platform != "win32":
+                    cluster.folder.trim_log()
+                if cluster.is_down():
+                    with _holding(door):
+                        cluster.start(same_port=True)
+                failing = False
+            except (EmbeddedError, OSError) as error:
+                if not failing:
+                    log.error("cannot keep the embedded database up, and will keep trying", why=str(error))
+                failing = True
 
     (keeper := Thread(target=keep)).start()
     try:

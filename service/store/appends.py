@@ -1,7 +1,8 @@
 """Writing to the log: a request's entries and projections are stored together, or not at all."""
 
+import asyncio
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from msgspec import Raw
 from msgspec.json import encode
@@ -12,6 +13,9 @@ from projections.summary import Projected
 from service.store.batcher import Batcher
 from service.store.database import Database
 from service.store.summaries import checkpoint_rows, summary_row
+
+_LOCKED: Final = -1
+_LONGEST_PAUSE_SECONDS: Final = 0.2
 
 
 class Once(NamedTuple):
@@ -34,8 +38,18 @@ class Append(NamedTuple):
 class Appends:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.append = Batcher(self._append_all, halve_above=16)
-        """Gives the table's position before the entries, or None if the append lost a race."""
+        self._batched = Batcher(self._append_all, halve_above=16)
+
+    async def append(self, append: Append) -> int | None:
+        """Gives the table's position before the entries, or None if the append lost a race.
+
+        A batch passes over a table whose row is locked. Its appends wait here, where they hold up no other table's.
+        """
+        pause = 0.001
+        while (position := await self._batched(append)) == _LOCKED:
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+        return position
 
     async def _append_all(self, batch: list[Append]) -> list[int | None]:
         tables = f"{{{','.join({each.table for each in batch})}}}"

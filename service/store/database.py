@@ -1,23 +1,28 @@
 """A pool of connections. Whatever keeps the database from answering raises `psycopg.OperationalError`, and soon.
 
 A watch closes the pool while the database is away, so that each request fails at once, however many are queued. It
-never limits a statement that the database is still working on.
+never limits a statement that the database is still working on. Timeouts cannot do its job: libpq's are TCP's, which a
+pooler, a proxy or the kernel of a frozen server keeps happy, and `statement_timeout` needs a server that still runs.
 """
 
 import asyncio
-import os
 import re
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from time import monotonic
 from typing import Any, Final
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import structlog
 from psycopg import AsyncConnection, Error, OperationalError
-from psycopg.errors import ReadOnlySqlTransaction
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import DiskFull, ReadOnlySqlTransaction
 from psycopg.types.string import TextLoader
 from psycopg_pool import AsyncConnectionPool
+
+from service.store.batcher import Batcher
+from service.store.disk import is_full
 
 POOL_SIZE: Final = 8
 WAIT_SECONDS: Final = 2.0
@@ -34,14 +39,21 @@ log = structlog.get_logger()
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(self, url: str, folder: str | None = None) -> None:
+        """`folder` holds the database, if that is the embedded one."""
+        self._url, self._folder, self._options = url, folder, _OPTIONS | among_hosts(url)
+        self._address: dict[str, Any] = {}
+        """The one of the URL's addresses that last answered, so that no new connection waits for a silent one."""
         self._pool = self._new_pool()
         self._in_use: dict[Connection, float] = {}
+        self._backends: WeakKeyDictionary[Connection, int] = WeakKeyDictionary()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._checks = Batcher(self._check_for_all)
         self._failed = self._answered = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        await self._working_backends()  # Finds the address.
         await self._pool.open()
         watch = asyncio.create_task(self._watch())
         try:
@@ -56,14 +68,18 @@ class Database:
         async with self.connection() as connection:
             return await (await connection.execute(sql, params)).fetchall()
 
+    async def require_writable(self) -> None:
+        """Raises what a write would, and stores nothing. Those who ask at the same moment share one check."""
+        await self._checks(None)
+
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         pool = self._pool
         try:
             connection = await pool.getconn()
-        except OperationalError:
+        except OperationalError as error:
             self._failed = True
-            raise
+            raise self._named(error) from None
         self._in_use[connection] = monotonic()
         try:
             yield connection
@@ -72,22 +88,36 @@ class Database:
             if not connection.closed and not isinstance(error, ReadOnlySqlTransaction):
                 raise
             # What broke one connection, or left it with a demoted primary, has likely done so to the idle ones too.
-            self._failed = True
+            self._failed, self._address = True, {}
             await pool.drain()
-            raise OperationalError("The connection to the database was lost.") from error
+            raise self._named(error) from error
         finally:
             del self._in_use[connection]
             await pool.putconn(connection)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Connection]:
-        async with self.connection() as connection, connection.transaction():
+    async def transaction(self, table: str | None = None) -> AsyncIterator[Connection]:
+        """Those that name one table take turns, so that they hold only one connection while its row is locked."""
+        turn = self._turns.setdefault(table, asyncio.Lock()) if table else nullcontext()
+        async with turn, self.connection() as connection, connection.transaction():
             yield connection
+
+    async def _check_for_all(self, askers: list[None]) -> list[None]:
+        async with self.connection() as connection:
+            if (await connection.execute(_WRITABLE, prepare=False)).rowcount:
+                raise OperationalError("Commits are waiting for a replica that does not answer.")
+        return askers
+
+    def _named(self, error: Error) -> OperationalError:
+        """A database that a full disk has stopped cannot say so itself."""
+        if isinstance(error, DiskFull) or (self._folder and is_full(self._folder)):
+            return DiskFull("The database's disk is full.")
+        return OperationalError(f"The database is away ({type(error).__name__}).")
 
     def _new_pool(self) -> AsyncConnectionPool[Connection]:
         return AsyncConnectionPool(
             self._url,
-            kwargs=_OPTIONS,
+            kwargs=lambda: self._options | self._address,
             min_size=2,
             max_size=POOL_SIZE,
             timeout=WAIT_SECONDS,
@@ -101,7 +131,8 @@ class Database:
             connection.adapters.register_loader(kind, TextLoader)
         self._in_use[connection] = monotonic()
         try:
-            await connection.execute(_SESSION, prepare=False)
+            # Behind a pooler, `connection.info.backend_pid` is an invented number.
+            [(self._backends[connection],)] = await (await connection.execute(_SESSION, prepare=False)).fetchall()
         finally:
             del self._in_use[connection]
 
@@ -114,12 +145,12 @@ class Database:
 
     async def _look_into(self, overdue: Mapping[Connection, float]) -> None:
         self._failed = self._answered = False
-        working = await _working_backends(self._url)
+        working = await self._working_backends()
         if working is None and not self._answered:
             await self._wait_out()
         elif working is not None and overdue:
             for each, since in overdue.items():
-                if self._in_use.get(each) == since and not each.closed and each.info.backend_pid not in working:
+                if self._in_use.get(each) == since and not each.closed and self._backends.get(each) not in working:
                     _cut(each)
             await asyncio.sleep(OVERDUE_SECONDS / 2)
 
@@ -128,35 +159,46 @@ class Database:
         for connection in self._in_use:
             _cut(connection)
         await self._pool.close(WATCH_SECONDS)
-        while await _working_backends(self._url) is None:  # noqa: ASYNC110
+        while await self._working_backends() is None:  # noqa: ASYNC110
             await asyncio.sleep(WATCH_SECONDS)
         await (pool := self._new_pool()).open()
         self._pool = pool
         log.info("the database is back")
 
+    async def _working_backends(self) -> set[int] | None:
+        """Asks on a new connection which of the others the database is serving. None means that it did not answer."""
+        try:
+            # `connect_timeout` bounds this, for each address in turn.
+            async with await AsyncConnection.connect(self._url, **self._options | self._address) as connection:
+                late = asyncio.get_running_loop().call_later(WAIT_SECONDS, _cut, connection)
+                try:
+                    rows = await (await connection.execute(_WORKING, prepare=False)).fetchall()
+                finally:
+                    late.cancel()
+                info = connection.info
+                self._address = {"host": info.host, "hostaddr": info.hostaddr, "port": info.port}
+                return {pid for (pid,) in rows}
+        except (Error, OSError):
+            self._address = {}
+            return None
 
-async def _working_backends(url: str) -> set[int] | None:
-    """Asks on a new connection which of the others the database is serving. None means that it did not answer."""
 
-    async def ask() -> set[int] | None:
-        with suppress(Error):
-            async with await AsyncConnection.connect(url, **_OPTIONS) as connection:
-                return {pid for (pid,) in await (await connection.execute(_WORKING)).fetchall()}
-        return None
-
-    # Not awaited once it is late, since psycopg takes seconds more to cancel a statement that hangs.
-    asking = asyncio.create_task(ask())
-    try:
-        await asyncio.wait([asking], timeout=WAIT_SECONDS)
-        return asking.result() if asking.done() else None
-    finally:
-        asking.cancel()
+def among_hosts(url: str) -> dict[str, Any]:
+    """For a URL with several hosts, the options that pass over those that are replicas or silent."""
+    given = conninfo_to_dict(url)
+    if "," not in f"{given.get('host')}{given.get('hostaddr')}":
+        return {}
+    return {"target_session_attrs": given.get("target_session_attrs", "read-write"), "connect_timeout": 2}
 
 
 def _cut(connection: Connection) -> None:
     """Whoever waits on the connection sees it break. Closing it would take the socket from under them."""
-    with suppress(Error, OSError), socket.socket(fileno=os.dup(connection.fileno())) as line:
-        line.shutdown(socket.SHUT_RDWR)
+    with suppress(Error, OSError):
+        line = socket.socket(fileno=connection.fileno())
+        try:
+            line.shutdown(socket.SHUT_RDWR)
+        finally:
+            line.detach()
 
 
 _OPTIONS: Final[dict[str, Any]] = {
@@ -167,6 +209,15 @@ _OPTIONS: Final[dict[str, Any]] = {
     "fallback_application_name": "moot",
 }
 
+# The first statement finds commits that hang. The second fails where all is read-only, and the last on a full disk,
+# since its 256 KB do not fit in its memory and go to a temporary file.
+_WRITABLE: Final = """
+    SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND query_start < now() - interval '2s';
+    UPDATE tables SET epoch = epoch WHERE false;
+    SET LOCAL work_mem = '64kB';
+    SELECT count(*) FROM unnest(array_fill(repeat('x', 1000), '{256}'))
+"""
+
 _WORKING: Final = (
     "SELECT pid FROM pg_stat_activity WHERE state NOT LIKE 'idle%' OR state_change > now() - interval '1s'"
 )
@@ -174,6 +225,7 @@ _WORKING: Final = (
 # An acknowledged command must be on disk, and the append must see what committed while it waited for its locks.
 # A process that vanishes in mid-transaction must not keep its table locked.
 _SESSION: Final = """
+    SELECT pg_backend_pid();
     SET timezone = 'UTC';
     SET jit = off;
     SET default_transaction_isolation = 'read committed';

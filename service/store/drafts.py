@@ -93,7 +93,7 @@ class Drafts:
 
     async def add(self, table: str, plan: Plan, once: Once | None) -> Draft:
         seat, key, fingerprint = once or (None, None, None)
-        async with self._database.transaction() as connection:
+        async with self._database.transaction(table) as connection:
             await connection.execute("SELECT pg_advisory_xact_lock(hashtext('drafts'), hashtext(%s))", [table])
             sql = "SELECT id, fingerprint FROM drafts WHERE table_id = %s AND seat_id = %s AND key = %s"
             earlier = await (await connection.execute(sql, [table, seat, key])).fetchone()

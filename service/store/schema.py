@@ -6,12 +6,12 @@ Alembic and SQLAlchemy are slow to import and seldom needed, so the functions th
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from service.store.database import Row
+from service.store.database import Row, among_hosts
 
 if TYPE_CHECKING:
     import sqlalchemy
@@ -99,7 +99,8 @@ def _revision(connection: psycopg.Connection[Row]) -> str | None:
 @contextmanager
 def _connected(url: str) -> Iterator[psycopg.Connection[Row]]:
     _require_well_formed(url)
-    with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as connection:
+    options: dict[str, Any] = {"connect_timeout": 10, "client_encoding": "utf8"} | among_hosts(url)
+    with psycopg.connect(url, **options) as connection:
         if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
             raise UnfitDatabase(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
         yield connection

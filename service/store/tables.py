@@ -68,7 +68,7 @@ class Tables:
     @asynccontextmanager
     async def changing(self, table: str) -> AsyncIterator[Seats]:
         """A transaction on a table's seats, which has the table to itself."""
-        async with self._database.transaction() as connection:
+        async with self._database.transaction(table) as connection:
             bump = "UPDATE tables SET epoch = epoch + 1 WHERE id = %s"
             if not is_id(table) or not (await connection.execute(bump, [table])).rowcount:
                 raise no_such_table()

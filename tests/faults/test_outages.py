@@ -44,9 +44,12 @@ class Scene:
     async def send(self, node=None):
         self._pool += 1
         body = encode({"command": adjust(10 + self._pool % 30)})
-        return (await (node or self.node).door.ask(request("POST", f"{self.conflict}/commands", self.gm.token, body)))[
-            0
-        ]
+        command = request("POST", f"{self.conflict}/commands", self.gm.token, body)
+        return (await (node or self.node).door.ask(command))[0]
+
+    async def add_seat(self):
+        body = b'{"name":"Ann","role":"player"}'
+        return (await self.node.door.ask(request("POST", f"/v1/tables/{self.gm.table}/seats", self.gm.token, body)))[0]
 
     async def get(self, path, token=None):
         return await self.node.door.ask(request("GET", path, token or self.gm.token))
@@ -83,6 +86,7 @@ async def demoted(scene):
         while (await scene.get(scene.conflict))[0] != 200:
             pass
         assert await scene.send() == 503
+        assert (await scene.get("/health"))[0] == 503
         admin.execute(f"ALTER DATABASE {admin.info.dbname} RESET default_transaction_read_only")
     assert 201 in [await scene.send() for _ in range(2)]
 
@@ -91,9 +95,9 @@ async def slow(scene):
     """A statement that the database is still working on is left alone."""
     with psycopg.connect(scene.site.cluster.url) as holder:
         holder.execute("SELECT FROM tables FOR UPDATE")
-        sending = asyncio.create_task(scene.send())
+        waiting = asyncio.gather(scene.send(), scene.add_seat())
         await asyncio.sleep(OVERDUE_SECONDS + WAIT_SECONDS)
-    assert await sending == 201
+    assert await waiting == [201, 201]
 
 
 async def vanished_with_a_lock(scene):
@@ -101,10 +105,9 @@ async def vanished_with_a_lock(scene):
     url, waiting = scene.site.cluster.url, "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
     with psycopg.connect(url) as holder:
         holder.execute("SELECT FROM tables FOR UPDATE")
-        seat = request("POST", f"/v1/tables/{scene.gm.table}/seats", scene.gm.token, b'{"name":"Ann","role":"player"}')
-        adding = asyncio.create_task(scene.node.door.ask(seat))
+        adding = asyncio.create_task(scene.add_seat())
         while not sql(url, waiting):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
         scene.relay.swallow()
     assert await scene.send(scene.site.nodes[1]) == 201
-    assert (await adding)[0] == 503
+    assert await adding == 503

@@ -22,6 +22,9 @@ from service.embedded import (
     find_binaries,
     installed_binaries,
 )
+from service.embedded.control import ThroughPgCtl
+from service.embedded.folder import LOG_BYTES
+from tests.operating import eventually
 from tests.postgres import reachable_tmp
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root runs PostgreSQL as another user")
@@ -191,6 +194,33 @@ def test_a_folder_that_a_file_manager_has_moved_starts_and_is_private_again(data
     with embedded_database(moved) as url:
         assert ask(url) == "Þórr 🎲"
     assert [(moved / "postgres" / name).stat().st_mode & 0o777 for name in ("data", "password")] == [0o700, 0o600]
+
+
+def test_the_log_keeps_only_its_newest_lines(data_dir):
+    log = data_dir / "postgres/postgres.log"
+    with embedded_database(data_dir, serving=True) as url:
+        ask(url, f"DO $$ BEGIN RAISE LOG '%', repeat(E'A line\\n', {LOG_BYTES // 5}); END $$")
+        eventually(lambda: log.stat().st_size < LOG_BYTES)
+        ask(url, "DO $$ BEGIN RAISE LOG 'and on it goes'; END $$")
+    assert "and on it goes" in log.read_text() and "\0" not in log.read_text() and log.stat().st_size < LOG_BYTES
+
+
+def test_windows_way_of_running_postgres_works_here_too(tmp, monkeypatch):
+    monkeypatch.setattr("service.embedded.cluster.Control", ThroughPgCtl)
+    folder = tmp / "Ann's café"
+    with embedded_database(folder, serving=True) as url:
+        ask(url, "CREATE TABLE kept AS SELECT 'Ann' AS name")
+        with embedded_database(folder) as joined:
+            assert joined == url
+        os.kill(killed := postmaster(folder), signal.SIGKILL)
+        state = Cluster(folder / "postgres").folder.postmaster
+        eventually(lambda: state().ready and state().pid != killed)
+        assert ask(url) == "Ann"
+        shutil.copytree(folder, tmp / "copy")
+        with embedded_database(tmp / "copy") as copy:
+            assert copy != url
+        assert is_up(url) and not is_up(copy)
+    assert not is_up(url)
 
 
 @pytest.mark.parametrize("chosen", {b.major: b for b in installed_binaries()}.values(), ids=lambda b: b.major)

@@ -25,11 +25,16 @@ def test_a_burst_of_a_few_thousand_requests_is_not_throttled(gm):
         assert set(pool.map(lambda _: gm.request("GET", "/v1/me").status_code, range(3000))) == {200}
 
 
-def test_a_token_past_its_rate_is_told_when_to_retry_and_slows_nobody_else(gm, strict):
+def test_a_seat_past_its_rate_is_told_when_to_retry_and_slows_nobody_else(gm, strict):
     player = gm.invite("A player").at(strict)
     assert [gm.at(strict).request("GET", "/v1/me").status_code for _ in range(11)] == [200] * 10 + [429]
     assert 1 <= int(gm.at(strict).request("GET", "/v1/me").headers["retry-after"]) <= 6
     assert player.get("/v1/me")["seat"]["id"] == player.id
+
+
+def test_a_new_token_does_not_renew_a_seats_rate(gm, strict):
+    second = strict.client(gm.post("/v1/me/devices")["token"])
+    assert [each.request("GET", "/v1/me").status_code for each in [gm.at(strict), second] * 6][9:] == [200, 429, 429]
 
 
 def test_failed_sign_ins_are_throttled_and_lock_no_sound_token_out(gm, strict):

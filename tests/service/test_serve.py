@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import textwrap
 from urllib.parse import urlsplit
 
 import pytest
@@ -25,8 +26,9 @@ from tests.server import ADMIN_TOKEN, HTTP, MOOT, Server, environment, moot
 
 # Python itself may be private to root, so this becomes nobody once it has imported all that a server uses.
 AS_NOBODY = """
-import concurrent.futures.thread, encodings.idna, encodings.utf_8_sig, importlib.readers, os
-import alembic.ddl.postgresql, sqlalchemy.dialects.postgresql.psycopg, uvicorn.lifespan.on, uvicorn.loops.auto
+import concurrent.futures.thread, encodings.idna, encodings.utf_8_sig, importlib.readers, os, resource
+import alembic.command, alembic.config, alembic.ddl.postgresql
+import sqlalchemy.dialects.postgresql.psycopg, uvicorn.lifespan.on, uvicorn.loops.auto
 import uvicorn.loops.uvloop, uvicorn.protocols.http.auto
 import service.api.app, service.cli, service.embedded, service.store.schema, service.cli.serve
 from service.settings import Settings
@@ -59,7 +61,9 @@ def lines_of(server):
     return [json.loads(line) for line in server.log().splitlines()]
 
 
-@pytest.mark.parametrize(("number", "workers"), [(signal.SIGINT, 1), (signal.SIGTERM, 1), (signal.SIGTERM, 2)])
+@pytest.mark.parametrize(
+    ("number", "workers"), [(signal.SIGINT, 1), (signal.SIGTERM, 2), (signal.SIGHUP, 1), (signal.SIGHUP, 2)]
+)
 def test_it_stops_cleanly_and_takes_its_database_along(data_dir, number, workers):
     with serving(data_dir, workers=workers) as server, server.new_table().stream():
         assert server.stop(number) == 0
@@ -91,6 +95,37 @@ def test_it_starts_its_database_again_if_that_is_killed(data_dir):
         eventually(lambda: gm.request("GET", conflict).status_code == 200)
         assert gm.get(conflict) == before
     assert not pid_file.exists()
+
+
+def test_closing_its_terminal_stops_it_and_its_database(data_dir):
+    screen, terminal = pty.openpty()
+    command, variables = ["setsid", "--ctty", MOOT, "serve"], environment(port=0, data_dir=data_dir)
+    with subprocess.Popen(command, env=variables, stdin=terminal, stdout=terminal, stderr=terminal) as server:
+        os.close(terminal)
+        with os.fdopen(screen) as lines:
+            assert HTTP.get(f"{lines.readline().split()[-1]}/health").is_success
+        server.wait(30)
+    assert not (data_dir / "postgres/data/postmaster.pid").exists()
+
+
+def test_head_is_answered_as_get_is(server):
+    gm = server.new_table()
+    for path in ("/health", "/", "/v1/me"):
+        head, get = (gm.request(method, path) for method in ("HEAD", "GET"))
+        assert (head.status_code, head.content) == (200, b"")
+        assert head.headers["content-length"] == get.headers["content-length"]
+    assert gm.request("HEAD", f"/v1/tables/{gm.table}/stream").status_code == 405
+
+
+def test_nothing_imports_a_module_that_windows_lacks():
+    """Libraries are imported first, since here they choose their POSIX branches."""
+    script = """
+        import pkgutil, sys, portalocker, service, uvicorn.supervisors, litestar, alembic.config, rich.progress
+        sys.modules.update(dict.fromkeys(["fcntl", "grp", "pwd", "resource", "termios", "uvloop"]))
+        for module in pkgutil.walk_packages(service.__path__, "service."):
+            __import__(module.name)
+    """
+    subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)
 
 
 def test_as_an_ordinary_user_with_no_options(monkeypatch):

@@ -15,7 +15,7 @@ from service.api.opening import game_in_path
 
 
 class Health(Message):
-    """The service and its database are answering."""
+    """The service is answering, and its database takes writes."""
 
     status: Literal["ok"]
 
@@ -75,8 +75,8 @@ class RulesetList(Message):
 
 @endpoint("GET /health", ANYONE, errors=[503])
 async def health(call: Call) -> Health:
-    """Check the service. It is healthy only while its database answers."""
-    await call.moot.database.rows("SELECT 1")
+    """Check the service. It is healthy only while its database can store a command."""
+    await call.moot.database.require_writable()
     return Health("ok")
 
 

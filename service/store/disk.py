@@ -1,10 +1,20 @@
-"""Getting a file of our own onto the disk, so that it survives a power cut."""
+"""This machine's disk: getting a file onto it so that it survives a power cut, and knowing when it is full."""
 
 import os
+import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Final
+
+_FULL_BELOW_BYTES: Final = 17 * 2**20
+"""PostgreSQL's write-ahead log grows by 16 MiB at a time."""
+
+
+def is_full(folder: Path | str) -> bool:
+    with suppress(OSError):
+        return shutil.disk_usage(folder).free < _FULL_BELOW_BYTES
+    return False
 
 
 def flush(file: IO[Any]) -> None:
