@@ -29,7 +29,8 @@ class Saved(Message, Generic[M]):
     retired: bool = False
     revision: int = 0
     conflict: str | None = None
-    opened_at: datetime | None = None
+    opened: int = 0
+    """The position in the table's log at which that conflict opened."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -76,6 +77,8 @@ class Step(NamedTuple):
     header: Header
     """Of its first entry."""
     conflict: Conflict
+    opened: int
+    """The position at which the conflict opened."""
 
     def change(self, cause: Cause, verb: str) -> Change:
         header, text = self.header, f"{verb} in “{self.conflict.title}”."
@@ -119,9 +122,9 @@ class Roster:
     def _enter(self, step: Step, sheet: Sheet) -> Appearance[Any]:
         conflict, seat = step.conflict, step.conflict.seating.get(sheet.id)
         was = self.characters.get((conflict.ruleset.id, sheet.id))
-        if not was or not (was.template or (was.opened_at and was.opened_at > conflict.opened_at)):
+        if not was or not (was.template or was.opened > step.opened):
             revision = was.revision if was else 0
-            cast = Saved(conflict.ruleset.id, sheet, seat, False, False, revision, conflict.id, conflict.opened_at)
+            cast = Saved(conflict.ruleset.id, sheet, seat, False, False, revision, conflict.id, step.opened)
             self.save(cast, step.change("cast", "Cast"))
         return Appearance(sheet, seat, conflict.version, was)
 

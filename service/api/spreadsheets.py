@@ -14,14 +14,15 @@ from msgspec.structs import fields
 
 from domain.messages import Message
 from domain.refusals import Refused
-from domain.text import Choice, capitalised, listed, plain
+from domain.text import Choice, capitalised, listed, plain, tidy
 
 MAX_ROWS: Final = 5000
 _DELIMITERS: Final = ",;\t|"
 _FORMULA: Final = re.compile(r"^(?=[=+\-@'])")
 """A spreadsheet would run a cell that starts so, unless an apostrophe comes first."""
-_WHOLE: Final = re.compile(r"([+-]?\d{1,9})(?:[.,]0{1,2})?")
-_BETWEEN_ITEMS: Final = re.compile(r"[,;/+&|\n]|\band\b", re.IGNORECASE)
+_NUMBER: Final = re.compile(r"[+-]?\d{1,9}([.,]\d{1,2})?([eE][+-]?\d{1,2})?")
+"""With no third decimal, since 1.000 is one in some countries and a thousand in others."""
+_BETWEEN_ITEMS: Final = re.compile(r"[,;/+&|]|\band\b", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -94,15 +95,10 @@ def _rows(text: str, delimiter: str) -> list[list[str]]:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
             if len(rows) == MAX_ROWS:
                 raise _bad(f"A spreadsheet has {MAX_ROWS:,} rows at the most.")
-            rows.append([_tidy(cell) for cell in row])
+            rows.append([tidy(unicodedata.normalize("NFKC", cell)) for cell in row])
     except csv.Error:
         raise _bad(f"Row {len(rows) + 1} cannot be read as CSV. Is a quotation mark left open?") from None
     return rows
-
-
-def _tidy(cell: str) -> str:
-    visible = (char for char in unicodedata.normalize("NFKC", cell) if unicodedata.category(char) != "Cf")
-    return "".join(visible).strip(" \t\r\n\x1a")
 
 
 def _places(number: int, header: list[str], columns: dict[str, Column]) -> dict[int, Column]:
@@ -153,7 +149,7 @@ def _typed(info: inspect.Type, cell: str) -> Any:
         case inspect.VarTupleType():
             return [_typed(info.item_type, item.strip()) for item in _BETWEEN_ITEMS.split(cell) if item.strip()]
         case inspect.IntType():
-            return int(whole[1]) if (whole := _WHOLE.fullmatch(cell.removeprefix("'"))) else None
+            return float(found[0].replace(",", ".")) if (found := _NUMBER.fullmatch(cell.removeprefix("'"))) else None
     return cell.removeprefix("'")
 
 

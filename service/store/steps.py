@@ -20,6 +20,7 @@ _PAGE: Final = """
                              AND amends IS NULL AND repeats IS NULL), %(endless)s)
     ORDER BY position
 """
+_OPENED: Final = "SELECT position FROM entries WHERE table_id = %s AND conflict_id = %s AND version = 1"
 
 
 class Steps:
@@ -46,15 +47,17 @@ class Steps:
         entries = await self._log.between(table, id, first - 1, last)
         headers = [entry.header for _, entry in entries]
         jumps = {first, *(header.version for header in headers if header.goes_back)}
-        return await asyncio.to_thread(_steps, entries, {at: await self._summaries.at(table, id, at) for at in jumps})
+        known = {version: await self._summaries.at(table, id, version) for version in jumps}
+        [(opened,)] = await self._database.rows(_OPENED, [table, id])
+        return await asyncio.to_thread(_steps, entries, known, opened)
 
 
-def _steps(entries: list[Placed], known: dict[int, Conflict]) -> list[Step]:
+def _steps(entries: list[Placed], known: dict[int, Conflict], opened: int) -> list[Step]:
     steps: list[Step] = []
     for position, entry in entries:
         header = entry.header
         conflict = known.get(header.version) or steps[-1].conflict.after(entry)
         if steps and (header.amends or header.repeats):
             header = steps.pop().header
-        steps.append(Step(position, header, conflict))
+        steps.append(Step(position, header, conflict, opened))
     return steps

@@ -102,13 +102,14 @@ def _accepts(game, command, seat):
 
 def _replies(client, conflict, version, probes, refused, **query):
     table = f"/v1/tables/{client.table}"
-    reads = [f"{table}/{route}" for route in ("conflicts", "disputes", "log")]
+    reads = [f"{table}/{route}" for route in ("conflicts", "disputes", "log", "transcript", "corrections")]
     reads += [f"{conflict}{route}" for route in ("", "/moves", "/log", "/export", "/transcript")]
     responses = [client.request("GET", path, params=query) for path in reads]
     responses += [client.request("GET", conflict, params=query | {"at": at}) for at in range(1, version + 1)]
-    responses += [client.request("GET", f"{conflict}/transcript", params=query | {"undone": True})]
+    responses += [client.request("GET", f"{conflict}/transcript", params=query | {"undone": True, "secrets": True})]
     if not query:
-        responses += [client.request("GET", f"{table}/characters")]
+        sheets = [f"{table}/characters", "/v1/me/characters", f"{conflict}/sheets"]
+        responses += [client.request("GET", path) for path in sheets]
         responses += [client.request("POST", f"{conflict}/odds", {"command": each}) for each in probes]
         responses += [client.request("POST", f"{conflict}/commands", {"command": each}) for each in refused]
         previews = [{"version": v, "reason": "", "dice": "keep", "preview": True} for v in range(1, version + 1)]

@@ -70,6 +70,7 @@ def test_a_deck_goes_to_a_spreadsheet_and_back_and_is_then_dealt(gm):
     [
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         f"sep=;\nMí deck;;\n\n{CLEAN.replace(',', ';').replace(' / ', ', ')};;;\n".encode("cp1252"),
+        CLEAN.replace("40", "4.00E+01").encode(),
         CLEAN.upper().replace(",", " , ").replace("\n", "\r").encode(),
         CLEAN.replace("Attack / Taunt", '"attack and\ntaunt"').replace("None", "").replace("40", "40.0").encode(),
         CLEAN.replace("40", "\uff14\uff10").replace(" ", "\N{NO-BREAK SPACE}").encode("utf-8-sig"),
@@ -89,6 +90,7 @@ def test_a_deck_reads_the_same_however_it_is_saved(file):
         (CLEAN.replace("Count", "Cuont"), "Row 1 lacks the column “Count”. It has “Cuont”"),
         (CLEAN.replace("Count", "Card"), "Row 1 has the column “Card” twice"),
         (f"Title\n\n{CLEAN.replace('Up', 'Down')}", "Row 4, column “Dramatic villains”: “Down” is not one of None,"),
+        (CLEAN.replace("40", "1.5"), "“1.5” is not a whole number"),
         (CLEAN.replace("40", "1.000"), "Row 2, column “Count”: “1.000” is not a whole number from 1 to 200"),
         (CLEAN.replace("Attack / Taunt", ""), "Row 2, column “Approved”: an empty cell is not a list of 1 to 2"),
         (CLEAN.replace(" / ", ","), "Row 2 has more cells"),
