@@ -399,7 +399,8 @@ def _trial(
         Headline(f"{actor.name} succeeds{draws}"): results[1:],
         Headline(f"{actor.name} fails"): results[:1],
     }
-    if before.action is not Action.ATTACK:
+    graded = before.action is not Action.ATTACK
+    if graded:
         setback = next(at for at, result in enumerate(results) if result in NEEDS_WORDS)
         rows[Headline(f"{target.name} suffers a Setback or worse")] = results[setback:]
         rows[Headline(f"A Player's Call{', which wins the ante back' * bool(staked)}")] = results[-1:]
@@ -413,7 +414,7 @@ def _trial(
         "steal": results[1:] if steals else (),
         "won_back": (Result.PLAYERS_CALL,) if staked else (),
     }
-    bars = {Bar("Result", at, result.label): (result,) for at, result in enumerate(results)}
+    bars = {Bar("Result", at, result.label): (result,) for at, result in enumerate(results) if graded}
     true_for: dict[str | Headline | Bar, tuple[Result, ...]] = dict([*keys.items(), *rows.items(), *bars.items()])
 
     def play(turn: Turn[Drama]) -> Iterator[str | Headline | Bar]:
@@ -421,7 +422,8 @@ def _trial(
         attempt = roll(turn, before)
         result = attempt.result
         yield from (row for row, among in true_for.items() if result in among)
-        yield bonus_bar("Total", attempt.value + attempt.plus, bonus(attempt.die))
+        if not graded:
+            yield bonus_bar("Total", attempt.value + attempt.plus, bonus(attempt.die))
 
     return Trial(state, list(true_for), play)
 
