@@ -145,7 +145,7 @@ def _middle(view: TorgView) -> Iterator[Piece]:
 
 
 def _stack(id: str, label: str, size: int, top: Card | None = None) -> Piece:
-    stack = cards(label, [top.label] if top else [], size - bool(top), style="stack")
+    stack = cards("Cards", [top.label] if top else [], size - bool(top), term=label, style="stack")
     text = counted(size, "card") + (f", with {top.label} just discarded" if top else "")
     return pile(id, label, replace(stack, text=text), term=label)
 
@@ -200,7 +200,8 @@ def _theft(view: TorgView, theft: Theft, id: str, term: str) -> Piece:
     if not theft.card:
         return slip(id, f"{some_names(villains)} may steal from {victim.name}", term=term)
     label = f"{victim.name}'s ante" if term == "Ante" else f"Stolen from {victim.name}"
-    return slip(id, label, cards("At stake", [theft.card.label], term=term), *_to_win_back(view, theft), term=term)
+    at_stake = tag(f"At stake: {theft.card.label}", term=theft.card.label)
+    return slip(id, label, at_stake, *_to_win_back(view, theft), term=term)
 
 
 def _to_win_back(view: TorgView, theft: Theft) -> Iterator[Maybe]:
