@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from domain import ruleset
+from domain.cast import find
 from domain.engine.conflict import Conflict
 from domain.engine.odds import has_odds
 from domain.engine.turn import may_send
@@ -50,7 +51,17 @@ class Move(Message):
 
 
 def legal(conflict: Conflict, viewer: Viewer) -> list[ruleset.Move]:
-    return [move for move in conflict.ruleset.moves(conflict.game, viewer) if may_send(viewer, move.command)]
+    moves = conflict.ruleset.moves(conflict.game, viewer)
+    return [_with_unique_newcomer(conflict, move) for move in moves if may_send(viewer, move.command)]
+
+
+def _with_unique_newcomer(conflict: Conflict, move: ruleset.Move) -> ruleset.Move:
+    """A game's fresh id is only fresh in this cast. In the table's roster it could be an earlier newcomer's."""
+    join: Any = move.command
+    if type(join) is not conflict.ruleset.campaign.join or find(conflict.standing.cast, join.participant.id):
+        return move
+    sheet = replace(join.participant, id=f"{join.participant.id}:{conflict.id}:{conflict.turn}")
+    return move._replace(command=replace(join, participant=sheet))
 
 
 def offered(conflict: Conflict, viewer: Viewer, view: View) -> list[Move]:

@@ -32,7 +32,7 @@ BasedOn = Annotated[
 class Plan(Message):
     """All that a draft holds. Nothing in `setup` or `wings` is checked until it is used."""
 
-    title: Annotated[str, Meta(max_length=120, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")] = ""
+    title: Annotated[str, Meta(max_length=120, pattern=r"^[^\x00]*$")] = ""
     setup: AnyFields = {}
     seats: Annotated[dict[Id, Id], Meta(max_length=2 * MAX_CAST)] = {}
     notes: Annotated[str, Meta(max_length=MAX_NOTES)] = ""

@@ -95,6 +95,18 @@ def test_names_are_not_identities(gm):
     assert [(each["code"], each["participant"]) for each in warnings] == [("known_name", "new")]
 
 
+@pytest.mark.parametrize("ruleset", [id for id, game in RULESETS.items() if game.campaign.join])
+def test_a_newcomer_never_takes_the_place_of_an_earlier_one(gm, ruleset):
+    for names in (["Sven", "Olaf"], ["Astrid"]):
+        conflict = gm.open(RULESETS[ruleset].example)
+        for name in names:
+            moves = gm.get(f"{conflict}/moves")["items"]
+            join = next(move for move in moves if "participant.name" in [param["path"] for param in move["params"]])
+            values = {param["path"]: name for param in join["params"] if param["required"]}
+            gm.post(f"{conflict}/commands", {"move": join["id"], "values": values})
+    assert {"Sven", "Olaf", "Astrid"} <= {each["name"] for each in roster(gm).values()}
+
+
 def test_xp_that_is_spent_in_an_older_combat_reaches_the_roster_and_so_does_its_undo(gm):
     old = gm.open(combat(AYELEN | {"xp": 7}, ORC))
     gm.send(old, CALL_OFF)

@@ -1,5 +1,6 @@
 """Preparing conflicts in secret: drafts, those who wait in their wings, and warnings about a setup."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, Final, Literal
 
@@ -9,7 +10,7 @@ from domain.engine.transaction import Transaction
 from domain.messages import Message, Sheet, tag_of
 from domain.refusals import Refused
 from domain.ruleset import Ruleset
-from domain.text import Id
+from domain.text import Id, capitalised
 from projections.characters import EXTRA, Saved
 from projections.sheets import differences
 from service.api.call import Call
@@ -130,7 +131,7 @@ async def open_draft(call: Call, body: DraftOpening) -> Conflict:
         try:
             new = await under_house_rules(call, fields | {"follows": body.follows or draft.follows})
         except Malformed as fault:
-            raise Refused("draft_incomplete", fault.why or str(fault), field=fault.field or None) from None
+            raise _incomplete(fault) from None
         transaction = await opening(call, new)
         await call.moot.drafts.note_opening(call.table, draft.id, transaction.conflict.id)
         return transaction
@@ -180,6 +181,12 @@ def _warnings(game: Ruleset[Any], sheet: Sheet, saved: Saved[Any] | None, names:
     if not saved and not sheet.id.startswith(EXTRA) and matched(sheet.name) in names:
         text = f"There is a saved character called {sheet.name} already. This one will be another."
         yield SetupWarning("known_name", text, sheet.id)
+
+
+def _incomplete(fault: Malformed) -> Refused:
+    steps = (fault.field or "setup").removeprefix("setup.").replace("_", " ").split(".")
+    place = " ".join(str(int(step) + 1) if re.fullmatch("[0-9]{1,3}", step) else step for step in steps)
+    return Refused("draft_incomplete", f"{capitalised(place)}: {fault.why or fault}", field=fault.field)
 
 
 def _require_shallow(value: Any, depth: int = MAX_DEPTH) -> None:
