@@ -101,7 +101,7 @@ function cards({ label, term, style, cards: seen, hidden }, explain) {
   const faces = seen.map((each) => explain(each.term, card(each.label)));
   const stacked = style === "stack" || hidden > MOST_COUNTERS;
   const all = [...Array.from({ length: stacked ? Math.min(hidden, 1) : hidden }, () => cardBack()), ...faces];
-  const heading = h("span.eyebrow", label, stacked && h("strong", ` ${hidden + seen.length}`));
+  const heading = h("span.eyebrow", h("span", label), stacked && h("strong", ` ${hidden + seen.length}`));
   return h(
     "div.holding",
     { class: stacked && "stacked", role: "group", "aria-label": label },
