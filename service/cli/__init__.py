@@ -1,7 +1,8 @@
 """The command line. Each command imports what it needs, so that the quick ones start quickly."""
 
+import gc
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Thread
 from typing import IO
@@ -43,7 +44,8 @@ def serve(
     rate_limit: int,
 ) -> None:
     """Serve the API and the console."""
-    from service.cli.serve import listen, local_url, run
+    _import_quickly()
+    from service.cli.serve import listen, loading_app, local_url, run
     from service.logs import configure_logging
     from service.store import schema
 
@@ -51,7 +53,9 @@ def serve(
         raise click.BadParameter("it must start with http:// or https://", param_hint="--public-url")
     configure_logging()
     listener = listen(host, port)
-    with suppress(KeyboardInterrupt), database(data_dir, database_url, serving=True) as url:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        with loading_app(workers):
+            url = stack.enter_context(database(data_dir, database_url, serving=True))
         schema.migrate(url)
         admin = admin_token or kept_admin_token(data_folder(data_dir))
         if metrics_token == admin:
@@ -67,6 +71,14 @@ def serve(
 
             Thread(target=play_demo, args=[address, admin], daemon=True).start()
         run(listener, workers)
+
+
+def _import_quickly() -> None:
+    """Start-up is nearly all imports, which make many objects and no garbage."""
+    gc.set_threshold(1_000_000)
+    # Litestar and structlog would import these, if they are installed, for features that Moot does not use.
+    for unused in ("pydantic", "rich"):
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
 
 
 @main.command()

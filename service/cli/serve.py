@@ -7,6 +7,10 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from tempfile import TemporaryDirectory
 from typing import Any, Final
 
@@ -39,6 +43,16 @@ def local_url(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
+@contextmanager
+def loading_app(workers: int) -> Iterator[None]:
+    """Imports the application while the block waits for the database. Several workers each import their own."""
+    os.environ.pop(METRICS_FOLDER, None)
+    with ThreadPoolExecutor(1) as thread:
+        if workers == 1:
+            thread.submit(import_module, "service.api.app")
+        yield
+
+
 def run(listener: socket.socket, workers: int) -> None:
     most_connections()
     config = uvicorn.Config(
@@ -60,7 +74,6 @@ def run(listener: socket.socket, workers: int) -> None:
 
 
 def _run_one(config: uvicorn.Config, listener: socket.socket) -> bool:
-    os.environ.pop(METRICS_FOLDER, None)
     server = uvicorn.Server(config)
     server.run([listener])
     return server.started

@@ -53,7 +53,8 @@ class Database:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self._working_backends()  # Finds the address.
+        if among_hosts(self._url):
+            await self._working_backends()  # Finds the one that answers.
         await self._pool.open()
         watch = asyncio.create_task(self._watch())
         try:

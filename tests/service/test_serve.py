@@ -180,11 +180,11 @@ def test_the_kept_admin_token_is_held_to_the_same_rule_and_made_private(tmp_path
             kept_admin_token(tmp_path)
 
 
-def test_with_nothing_to_migrate_it_does_not_import_the_tools_for_that(server, monkeypatch):
+def test_with_nothing_to_migrate_it_imports_no_slow_library_that_it_does_not_use(server, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     with Server(database_url=server.database_url) as second:
         imported = {line.rpartition("|")[2].strip() for line in second.log().splitlines()}
-    assert "psycopg" in imported and not {"alembic", "sqlalchemy"} & imported
+    assert "psycopg" in imported and not {"alembic", "sqlalchemy", "pydantic.main", "rich.console"} & imported
 
 
 def test_a_taken_port_is_named_before_anything_is_made(tmp_path):
