@@ -10,7 +10,7 @@ from domain.engine.conflict import Conflict
 from domain.engine.log import Header
 from domain.messages import Message, Sheet
 from domain.rulesets import RULESETS
-from projections.sheets import differences, merged
+from projections.sheets import AnyFields, differences, merged
 
 EXTRA: Final = "extra:"
 """Starts the id of a participant who exists for one conflict only, and is never saved."""
@@ -63,7 +63,7 @@ class Revision(Change, kw_only=True):
     """A character as one change left them. `changes` says how the sheet differs from the one before."""
 
     revision: int
-    sheet: dict[str, Any]
+    sheet: AnyFields
     seat: str | None
     template: bool
     retired: bool

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from msgspec import Struct, ValidationError, convert, inspect, to_builtins
+from msgspec import Meta, Struct, ValidationError, convert, inspect, to_builtins
 from msgspec.structs import asdict, fields, replace
 
 from domain.messages import Sheet
@@ -13,6 +13,8 @@ from domain.ruleset import Ruleset
 from domain.text import Choice, capitalised
 
 M = TypeVar("M", bound=Sheet)
+AnyFields = Annotated[dict[str, Any], Meta(extra_json_schema={"additionalProperties": True})]
+"""A sheet or a setup as plain data: one whose game is named elsewhere, or that may be unfinished."""
 
 
 def merged(game: Ruleset[Any], sheet: M, before: M, after: M) -> M:

@@ -14,6 +14,8 @@ from litestar.types import Receive, Scope, Send
 from domain.refusals import Refused
 from service.api.inputs import Malformed
 
+BYTES: Final = "application/octet-stream"
+"""The only type of file that every generator of clients knows. An upload may say that it has any."""
 CHUNK: Final = 256 * 1024
 
 
@@ -28,7 +30,6 @@ def temporary_file() -> IO[bytes]:
 class Upload(NamedTuple):
     """What a route takes as its `file`: the request's whole body."""
 
-    media_type: str
     most_bytes: int
 
     @asynccontextmanager
@@ -55,12 +56,11 @@ class Download:
     """A response that sends a temporary file as far as it has been written, and then closes it."""
 
     file: IO[bytes]
-    media_type: bytes
     name: str
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self.file as file:
-            headers = [(b"content-type", self.media_type), (b"content-length", b"%d" % file.tell())]
+            headers = [(b"content-type", BYTES.encode()), (b"content-length", b"%d" % file.tell())]
             headers += [(b"cache-control", b"no-store"), attachment(self.name)]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             file.seek(0)

@@ -1,7 +1,7 @@
 """Conflicts that the GM has prepared and not yet opened."""
 
 from datetime import datetime
-from typing import Annotated, Any, Final
+from typing import Annotated, Final
 from uuid import uuid4
 
 from msgspec import Meta
@@ -12,6 +12,7 @@ from domain.messages import MAX_CAST, Message
 from domain.refusals import Missing, Refused, Stale
 from domain.rulesets import RULESETS
 from domain.text import Id, Ref
+from projections.sheets import AnyFields
 from service.store.appends import Once
 from service.store.database import Database, is_id
 from service.store.tables import no_such_table
@@ -20,8 +21,6 @@ MAX_DRAFTS: Final = 500
 MAX_NOTES: Final = 20_000
 OPENINGS_SHOWN: Final = 20
 
-AnyFields = Annotated[dict[str, Any], Meta(extra_json_schema={"additionalProperties": True})]
-"""An object whose fields depend on the game, or that may be unfinished."""
 RevisionNumber = Annotated[int, Meta(ge=0, le=2**31 - 2)]
 BasedOn = Annotated[
     dict[Id, RevisionNumber],

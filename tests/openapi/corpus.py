@@ -29,7 +29,11 @@ def corpus_from(server):
     for conflict in [eventful_argument(gm), *(gm.open(game.example) for game in RULESETS.values())]:
         for schema, path in {"Conflict": "", "MoveList": "/moves", "EntryPage": "/log", "Export": "/export"}.items():
             replies[schema] += [reader.get(conflict + path) for reader in readers]
-    replies["Statistics"].append(gm.get(f"/v1/tables/{gm.table}/statistics"))
+    table = f"/v1/tables/{gm.table}"
+    replies["Draft"].append(gm.post(f"{table}/drafts", ARGUMENT["open"]))
+    of_table = {"Statistics": "statistics", "CorrectionPage": "corrections", "DraftList": "drafts"}
+    for schema, path in (of_table | {"CharacterHistory": "characters/tros/hawk/history"}).items():
+        replies[schema].append(gm.get(f"{table}/{path}"))
     logs = [log for ruleset in RULESETS for log in thawed(ruleset)]
     entries = [entry for page in replies["EntryPage"] for entry in page["items"]]
     stored = [parse(event, AnyEvent) for log in logs for entry in log["entries"] for event in entry["events"]]
@@ -60,6 +64,7 @@ def eventful_argument(gm):
     correction = {"version": 1, "reason": "A slip", "dice": "keep", "setup": setup | {"first_speaker": "hawk"}}
     gm.post(f"{conflict}/amendments", correction)
     gm.post(f"{conflict}/undo", {"to": 2})
+    gm.call("PATCH", conflict, {"title": "An eventful argument"})
     return conflict
 
 

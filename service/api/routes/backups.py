@@ -10,11 +10,11 @@ from domain.messages import Message
 from domain.text import Id
 from service.api.call import Call
 from service.api.endpoint import ADMIN, endpoint
-from service.api.files import Download, Upload, temporary_file
+from service.api.files import BYTES, Download, Upload, temporary_file
 from service.store.backup import back_up, only_table, read_backup, restore
 from service.store.tables import Table
 
-BACKUP: Final = Upload("application/zip", 256 * 2**20)
+MOST_BYTES: Final = 256 * 2**20
 MOST_UNPACKED_BYTES: Final = 4 * 2**30
 
 
@@ -23,15 +23,15 @@ class RestoreQuery(Message):
     overwrite: Annotated[bool, Meta(description="If that table is here already, replace it for good.")] = False
 
 
-@endpoint("GET /v1/tables/{table}/backup", ADMIN, media_type=BACKUP.media_type, schema=bytes)
+@endpoint("GET /v1/tables/{table}/backup", ADMIN, media_type=BYTES, schema=bytes)
 async def back_up_table(call: Call) -> ASGIApp:
-    """Download a table, with its log, roster, drafts and seats. The file holds every secret of that table."""
+    """Download a table as a zip file. It has its log, roster, drafts and seats. That includes every secret."""
     table, file = await call.moot.tables.get(call.table), temporary_file()
     manifest = await asyncio.to_thread(back_up, call.moot.settings.database_url, file, table.id)
-    return Download(file, BACKUP.media_type.encode(), f"moot-{table.id[:8]}-{manifest.made_at:%Y-%m-%d}.zip")
+    return Download(file, f"moot-{table.id[:8]}-{manifest.made_at:%Y-%m-%d}.zip")
 
 
-@endpoint("POST /v1/restores", ADMIN, 201, [409, 422], upload=BACKUP)
+@endpoint("POST /v1/restores", ADMIN, 201, [409, 422], upload=Upload(MOST_BYTES))
 async def restore_table(call: Call, query: RestoreQuery, file: IO[bytes]) -> Table:
     """Add a table from a backup. Its seats' tokens work here too, and no other table is touched."""
 

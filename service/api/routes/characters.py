@@ -16,12 +16,13 @@ from domain.refusals import Refused, Stale
 from domain.rulesets import RULESETS
 from domain.text import Id, Name, Ref
 from projections.characters import EXTRA, Cause, Change, Revision, Saved
+from projections.sheets import AnyFields
 from service.api.call import Call
 from service.api.endpoint import GM, PLAYERS, Reply, endpoint
 from service.api.inputs import decoded
 from service.api.opening import game_in_path, is_character_id
 from service.api.requests import Limit, OnlyRuleset
-from service.store.drafts import AnyFields, RevisionNumber
+from service.store.drafts import RevisionNumber
 from service.store.roster import MAX_CHARACTERS, Key, no_such_character
 
 

@@ -12,14 +12,14 @@ from domain.refusals import Refused
 from domain.ruleset import Ruleset
 from domain.text import Id, capitalised
 from projections.characters import EXTRA, Saved
-from projections.sheets import differences
+from projections.sheets import AnyFields, differences
 from service.api.call import Call
 from service.api.endpoint import GM, endpoint
 from service.api.inputs import Malformed
 from service.api.opening import as_of_now, opening, sheets_in, under_house_rules, up_to_date
 from service.api.replies import Conflict
 from service.api.requests import Faces
-from service.store.drafts import AnyFields, BasedOn, Draft, DraftSummary, Plan, RevisionNumber
+from service.store.drafts import BasedOn, Draft, DraftSummary, Plan, RevisionNumber
 from service.store.roster import MAX_CHARACTERS, matched
 
 MAX_DEPTH: Final = 16

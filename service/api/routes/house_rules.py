@@ -12,6 +12,7 @@ from domain.refusals import Missing, Refused
 from domain.ruleset import Ruleset
 from domain.rulesets import RULESETS
 from domain.text import counted, listed
+from projections.sheets import AnyFields
 from service.api.call import Call
 from service.api.endpoint import GM, SEATS, Reply, endpoint
 from service.api.files import Upload, attachment
@@ -20,7 +21,6 @@ from service.api.limits import MAX_BODY_BYTES
 from service.api.opening import game_in_path, opening
 from service.api.requests import NewConflict
 from service.api.spreadsheets import from_csv, to_csv
-from service.store.drafts import AnyFields
 
 
 @endpoint("GET /v1/tables/{table}/house-rules/{ruleset}", SEATS)
@@ -48,14 +48,9 @@ async def download_spreadsheet(call: Call) -> Reply:
     return Reply(to_csv(kind, rows), media_type=b"text/csv; charset=utf-8", headers=[named])
 
 
-@endpoint(
-    "PUT /v1/tables/{table}/house-rules/{ruleset}/{field}/csv",
-    GM,
-    errors=[422],
-    upload=Upload("text/csv", MAX_BODY_BYTES),
-)
+@endpoint("PUT /v1/tables/{table}/house-rules/{ruleset}/{field}/csv", GM, errors=[422], upload=Upload(MAX_BODY_BYTES))
 async def load_spreadsheet(call: Call, file: IO[bytes]) -> AnyFields:
-    """Replace one house rule with a spreadsheet's rows. An error names the row, the column and the cause."""
+    """Replace one house rule with the rows of a CSV file. An error names the row, the column and the cause."""
     game, field, kind = _spreadsheet(call)
     rows = await call.aside(lambda: to_builtins(from_csv(kind, file.read())))
     try:

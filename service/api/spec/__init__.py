@@ -8,6 +8,7 @@ from typing import Final
 import msgspec
 
 from service.api.endpoint import Endpoint
+from service.api.files import BYTES
 from service.api.problems import Problem
 from service.api.replies import Entry
 from service.api.routes import ENDPOINTS
@@ -91,5 +92,5 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
         required = not isinstance(body, type) or any(field.required for field in msgspec.structs.fields(body))
         operation["requestBody"] = {"required": required, "content": {"application/json": content}}
     if endpoint.upload:
-        operation["requestBody"] = {"required": True, "content": {endpoint.upload.media_type: {"schema": FILE}}}
+        operation["requestBody"] = {"required": True, "content": {BYTES: {"schema": FILE}}}
     return operation

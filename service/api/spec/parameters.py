@@ -7,6 +7,7 @@ import msgspec
 
 from domain.rulesets import RULESETS
 from service.api.endpoint import Endpoint
+from service.api.files import BYTES
 from service.api.inputs import IDEMPOTENCY_KEY
 from service.api.routes.live import EVENT_ID
 from service.api.spec.schemas import Json, typed
@@ -83,7 +84,7 @@ def parameters(endpoint: Endpoint) -> list[Json]:
 
 
 def has_etag(endpoint: Endpoint) -> bool:
-    return endpoint.method == "GET" and endpoint.media_type not in (EVENT_STREAM, "application/zip")
+    return endpoint.method == "GET" and endpoint.media_type not in (EVENT_STREAM, BYTES)
 
 
 def _in_query(query: type) -> list[Json]:
