@@ -1,72 +1,79 @@
 """The forms that are made from the API's schemas."""
 
+import json
+import re
+
 import pytest
 
 from domain.rulesets import RULESETS
-from tests.web.console import argument, caught_up, example, expect, field, group, link, press
+from tests.web.console import caught_up, example, expect, field, group, link, press
+from tests.web.setups import card, open_it, opened, start
 
 
-def opened(gm):
-    """The newest conflict, and the setup that it was opened with."""
-    conflict = gm.get(f"/v1/tables/{gm.table}/conflicts")["items"][0]
-    return conflict, gm.get(f"/v1/conflicts/{conflict['id']}/log")["items"][0]["events"][0]["command"]["setup"]
+def by_name(setup):
+    """With each participant's name in place of their id."""
+    text = json.dumps(setup, ensure_ascii=False)
+    for each in setup.get("participants", ()):
+        text = text.replace(f'"{each["id"]}"', f'"{each["name"]}"')
+    return json.loads(text)
 
 
-def start(page, game):
-    press(page, "A table")
-    press(page, "New conflict")
-    press(page, RULESETS[game].name.partition(":")[0])
-
-
-def test_an_untouched_form_sends_its_example(gm, visit):
+def test_an_untouched_form_sends_its_example_with_new_ids(gm, visit):
     page = visit(link(gm))
     for game in RULESETS:
         start(page, game)
-        press(page, "Open the conflict")
-        caught_up(1, page)
-        assert opened(gm)[1] == example(gm, game)
+        open_it(page)
+        conflict, setup = opened(gm)
+        assert by_name(setup) == by_name(example(gm, game))
+        assert all(re.fullmatch("c-[0-9a-f]{12}", each["id"]) for each in setup.get("participants", ()))
+        assert conflict["title"] == RULESETS[game].example_title
+    assert gm.get(f"/v1/tables/{gm.table}/drafts")["items"] == []
 
 
-def test_ids_come_from_names_and_references_follow_them(gm, visit):
+def test_references_follow_a_renaming_and_go_with_whoever_is_removed(gm, visit):
     page = visit(link(gm))
     start(page, "heathen")
-    for sheet in map(page.locator(".sheets > .item").nth, (0, 1)):
-        field(sheet, "Name").first.fill(" Ærin the Bold ")
+    for sheet, name in zip(map(page.locator(".sheets > .item").nth, (0, 1)), ["Orc 🔴", "Orc 🔵"], strict=True):
+        field(sheet, "Name").first.fill(f" {name} ")
     press(group(page, "Participants"), "Remove Gunner Ruiz")
-    press(page, "Open the conflict")
-    caught_up(1, page)
-    _, setup = opened(gm)
-    assert [each["id"] for each in setup["participants"]] == ["ærin-the-bold", "ærin-the-bold-2", "captain"]
-    assert setup["positions"] == {"ærin-the-bold-2": "unreachable"}
-    assert setup["engagements"] == [{"one": "ærin-the-bold", "other": "captain"}]
+    open_it(page)
+    setup = by_name(opened(gm)[1])
+    assert [each["name"] for each in setup["participants"]][:2] == ["Orc 🔴", "Orc 🔵"]
+    assert setup["positions"] == {"Orc 🔵": "unreachable"}
+    assert setup["engagements"] == [{"one": "Orc 🔴", "other": setup["participants"][2]["name"]}]
 
 
-def test_a_sequel_with_a_saved_character_and_a_new_one(gm, visit):
-    ana = gm.invite("Ana")
-    first, page = argument(gm, ana), visit(link(gm))
-    caught_up(1, page)
-    gm.send(first, {"type": "tros.call_off"})
-    press(page, "What follows")
-    press(page, "The Riddle of Steel")
-    press(page, "Start empty")
-    field(page, "Title").fill("The ferry")
-    press(page, "Night Hawk")
-    press(page, "Open the conflict")
-    expect(page.get_by_role("alert")).to_have_text("An argument has two participants, not 1.")
+def test_a_setup_typed_as_people_type_it(gm, visit):
+    page = visit(link(gm))
+    start(page, "heathen")
+    ayelen = card(page, "Ayelen")
+    field(ayelen, "Blood").fill("\uff11\uff12")
+    field(ayelen, "DEX").fill("\u22122")
+    field(ayelen, "Name").first.fill("Ana\tLee")
+    open_it(page)
+    sheet = opened(gm)[1]["participants"][0]
+    assert (sheet["name"], sheet["blood"], sheet["dex"]) == ("Ana Lee", 12, -2)
 
-    press(page, "Add participant")
-    ferryman = page.locator(".sheets > .item").last
-    for label, value in {"Name": "The Ferryman", "Wits": "2", "Social": "3", "Willpower": "4"}.items():
-        field(ferryman, label).fill(value)
-    field(ferryman, "Add to Skills").select_option("Persuasion")
-    page.keyboard.type("8")
-    field(page, "First speaker").select_option("The Ferryman")
+
+def test_a_fault_is_told_in_words_beside_its_field(gm, visit):
+    page = visit(link(gm))
+    start(page, "tros")
+    sheet = page.locator(".sheets > .item").last
+    field(sheet, "Name").fill("\u200b")
     press(page, "Open the conflict")
-    caught_up(1, page)
-    conflict, setup = opened(gm)
-    assert [(each["id"], each["seat"]) for each in conflict["cast"]] == [("hawk", ana.id), ("the-ferryman", None)]
-    assert first.endswith(conflict["follows"]) and setup["first_speaker"] == "the-ferryman"
-    assert [each["skills"] for each in setup["participants"]] == [{"intimidate": 7}, {"persuasion": 8}]
+    expect(sheet.get_by_role("alert")).to_have_text(re.compile(r"^Name: [^`$]+\.$"))
+
+
+def test_the_form_offers_only_what_is_possible_and_warns_of_a_likely_mistake(gm, visit):
+    page = visit(link(gm))
+    start(page, "littlep6")
+    expect(card(page, RULESETS["littlep6"].example.participants[0].name)).to_be_visible()
+    expect(page.get_by_role("button", name="Add side")).to_have_count(0)
+    start(page, "tros")
+    expect(group(card(page, "Night Hawk"), "Skills")).to_contain_text("TN")
+    expect(page.get_by_role("button", name="Add participant")).to_have_count(0)
+    press(card(page, "Night Hawk"), "Remove Intimidate")
+    expect(page.locator(".notice").last).to_contain_text(re.compile("Night Hawk.*no.*skill"))
 
 
 @pytest.mark.parametrize(("game", "move"), [("torg", "Bring in a hero"), ("littlep6", "Bring in a speaker")])
@@ -78,8 +85,8 @@ def test_a_newcomer_arrives_already_seated(game, move, gm, visit):
     field(page, "Name").fill("Quill")
     field(page, "Played by").select_option("Ana")
     press(page, "Bring them in")
-    expect(group(group(page, "Board"), "Quill")).to_contain_text("Ana")
-    assert gm.get(conflict)["cast"][-1] == {"id": "quill", "name": "Quill", "ref": None, "seat": ana.id}
+    caught_up(2, page)
+    assert [(each["name"], each["seat"]) for each in gm.get(conflict)["cast"]][-1] == ("Quill", ana.id)
 
 
 HOST = """async ([url, token]) => {
@@ -115,6 +122,5 @@ def test_a_game_can_let_the_gm_name_the_entries_of_a_map(gm, visit):
     field(hawk, "Add to Skills").fill(" Orate ")
     press(hawk, "Add")
     page.keyboard.type("6")
-    press(page, "Open the conflict")
-    caught_up(1, page)
+    open_it(page)
     assert opened(gm)[1]["participants"][0]["skills"] == {"orate": 6}

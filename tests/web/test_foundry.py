@@ -10,9 +10,12 @@ from zipfile import ZipFile
 import pytest
 
 from service.web.vtt import WEB, Module
+from tests.campaign import AYELEN, ORC, character, roster
 from tests.example import REQUESTS, SETUP, adjust, play_example
 from tests.server import HTTP, Server
+from tests.web.console import field
 from tests.web.foundry.world import World
+from tests.web.setups import card, open_it, opened, start
 
 MANIFEST = "/vtt/foundry/module.json"
 both_versions = pytest.mark.parametrize("version", [13, 14])
@@ -230,23 +233,27 @@ def test_users_text_stays_text_in_chat(world, join, gm):
     assert page.locator("#chat").locator("img, a").count() == 0
 
 
-def test_a_new_conflict_is_cast_from_the_selected_tokens(join, gm):
+def test_tokens_are_known_by_their_ref_alone_and_cast_under_the_names_that_they_show(join, gm):
+    for sheet in (AYELEN | {"ref": "Actor.a", "xp": 7}, ORC | {"ref": "Scene.s.Token.old"}):
+        gm.call("PUT", character(gm, sheet["id"]), {"sheet": sheet})
     page = join("gm1", gm)
     tokens = [
-        {"name": "Mirabel", "uuid": "Scene.s.Token.a", "actorLink": True, "actor": {"uuid": "Actor.m"}},
-        {"name": "Goblin", "uuid": "Scene.s.Token.b", "actorLink": False, "actor": {"uuid": "Scene.s.Token.b.Actor.g"}},
+        {"name": "Masked stranger", "uuid": "Scene.s.Token.a", "actorLink": True, "actor": {"uuid": "Actor.a"}},
+        {"name": "Orc", "uuid": "Scene.s.Token.b", "actorLink": False, "actor": {"uuid": "Scene.s.Token.b.Actor.o"}},
     ]
     page.evaluate("(tokens) => { canvas.tokens.controlled = tokens.map((document) => ({ document })) }", tokens)
-    page.get_by_role("button", name="New conflict").click()
-    page.get_by_role("button", name="Riddle of Steel").click()
+    start(page, "heathen")
     # Typing must not reach Foundry's keys, where this one would close the window.
     page.get_by_label("Title").press("Shift+M")
-    for box in page.locator("input:invalid").element_handles():
-        box.fill("3")
-    with page.expect_response(lambda response: response.request.method == "POST") as opening:
-        button(page, "Open the conflict").click()
-    cast = [(each["name"], each["ref"]) for each in opening.value.json()["cast"]]
-    assert cast == [("Mirabel", "Actor.m"), ("Goblin", "Scene.s.Token.b")]
+    field(card(page, "Orc"), "Side").select_option("Adversaries")
+    field(card(page, "Orc"), "Blood").fill("2")
+
+    button(page, "Close window").click()
+    button(page, "Moot").click()
+    open_it(page)
+    stranger, orc = opened(gm)[1]["participants"]
+    assert (stranger["id"], stranger["name"], stranger["xp"]) == ("ayelen", "Masked stranger", 7)
+    assert (orc["ref"], orc["blood"], roster(gm)["orc"]["sheet"]["blood"]) == ("Scene.s.Token.b", 2, 6)
 
 
 def test_a_gm_with_no_seat_is_warned_on_first_use(join):

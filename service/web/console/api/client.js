@@ -95,13 +95,15 @@ export class Client {
   async send(route, parameters = {}, { body, key, signal } = {}) {
     const [method, path] = route.split(" ");
     const token = await this.token();
+    const isFile = body instanceof Blob;
     const headers = {
       ...(token && { Authorization: `Bearer ${token}` }),
       ...(key && { "Idempotency-Key": key }),
-      ...(body !== undefined && { "Content-Type": "application/json" }),
+      ...(body !== undefined && !isFile && { "Content-Type": "application/json" }),
     };
+    const content = isFile ? /** @type {Blob} */ (body) : JSON.stringify(body);
     // The browser's cache would queue identical requests of several tabs, and keep secrets on disk.
-    const options = { method, headers, signal, body: JSON.stringify(body), cache: /** @type {const} */ ("no-store") };
+    const options = { method, headers, signal, body: content, cache: /** @type {const} */ ("no-store") };
     const response = await fetch(this.baseUrl + address(path, parameters), options).catch(unreachable);
     if (response.ok) return response;
     const fromProxy = { code: "gateway", detail: `Moot cannot be reached (HTTP ${response.status}).` };

@@ -24,6 +24,7 @@ export class Session {
   /** @type {Api.ConflictHeader[]} */ conflicts = [];
   /** @type {Play | null} */ play = null;
   /** @type {string | null} */ conflictId = null;
+  /** What is on screen in place of the list, while no conflict is. @type {string | null} */ page = null;
   /** @type {number | null} */ at = null;
   moreConflicts = false;
   conflictsWanted = 20;
@@ -84,9 +85,9 @@ export class Session {
     return this.games.find((each) => each.id === id);
   }
 
-  /** @param {string | null} id */
-  open(id) {
-    [this.conflictId, this.at, this.#depth] = [id, null, LOG_STEP];
+  /** @param {string | null} id @param {string | null} [page] */
+  open(id, page = null) {
+    [this.conflictId, this.page, this.at, this.#depth] = [id, id ? null : page, null, LOG_STEP];
     return this.catchUp();
   }
 

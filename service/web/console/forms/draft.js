@@ -1,34 +1,56 @@
-// A setup or a command that is being filled in. People give names; the ids are worked out from them at the end.
+// A setup, a command or a sheet that is being filled in. People see names; the ids that stand for them are random.
 
+/** @import {Child} from "../ui/dom.js" */
+/** @import {Place} from "./fields.js" */
 /** @import {Schema} from "./schema.js" */
-/** @import {Suggested} from "../ui/table.js" */
-import { blank, isEntity, walk } from "./schema.js";
+import { filled, isEntity, walk } from "./schema.js";
 
 /** @typedef {{id: string, name: string, group: string}} Entity `group` is the field that holds it. */
+
+/** A name is never an identity: two Goblins must not share a saved sheet. */
+export function newId() {
+  const bytes = [...crypto.getRandomValues(new Uint8Array(6))];
+  return `c-${bytes.map((each) => each.toString(16).padStart(2, "0")).join("")}`;
+}
 
 export class Draft {
   /** Those whom it may refer to, beyond its own. @type {Entity[]} */
   others = [];
   /** The seats that can play a participant, if it is to assign them. @type {[string | null, string][]} */
   players = [];
-  /** @type {Api.CharacterList["items"]} */
-  saved = [];
-  /** @type {WeakMap<object, string | null>} */
-  seats = new WeakMap();
-  /** Those whose id stays, whatever they are renamed to. @type {WeakSet<object>} */
-  pinned = new WeakSet();
-  #serial = 0;
+  /** By participant. @type {Record<string, string | null>} */
+  seats = {};
+  /** The fields that are in plain sight, each as `Type.field`. @type {Set<string>} */
+  usual = new Set();
+  /** What to add to each participant's card, and beneath a list of them. @type {Record<"card" | "list", (place: Place) => Child>} */
+  additions = { card: () => null, list: () => null };
+  /** Every id that it has held. A reference to one that is gone is left out. @type {Set<string>} */
+  #held = new Set();
 
-  /** Fields that `example` sets are in plain sight. @param {Schema} schema @param {any} value @param {any} example */
-  constructor(schema, value, example = value) {
+  /** @param {Schema} schema @param {any} value */
+  constructor(schema, value) {
     this.schema = schema;
     this.value = value;
-    this.firstNames = new Map(this.own().map(({ value }) => [value.id, value.name]));
-    this.usual = new Set([...walk(schema, example)].flatMap(({ schema, value }) => unusual(schema, value)));
+    this.reveal(schema, value);
+    this.own();
   }
 
+  /** Puts the fields in sight that this value sets. @param {Schema} schema @param {any} value */
+  reveal(schema, value) {
+    for (const {
+      schema: { fields, type },
+      value: object,
+    } of walk(schema, value))
+      for (const [name, { json }] of Object.entries(fields))
+        if (name in object && JSON.stringify(object[name]) !== JSON.stringify(json.default))
+          this.usual.add(`${type}.${name}`);
+  }
+
+  /** @returns {Entity[]} */
   own() {
-    return [...walk(this.schema, this.value)].filter(({ schema }) => isEntity(schema));
+    const entities = [...walk(this.schema, this.value)].filter(({ schema }) => isEntity(schema));
+    for (const { value } of entities) this.#held.add(value.id);
+    return entities.map(({ value: { id, name }, name: group }) => ({ id, name, group }));
   }
 
   /**
@@ -36,104 +58,62 @@ export class Draft {
    * @param {string} field
    */
   candidates(field) {
-    const all = [
-      ...this.own().map(({ value, name }) => ({ id: value.id, name: value.name, group: name })),
-      ...this.others,
-    ];
+    const all = [...this.own(), ...this.others];
     const named = all.filter(({ group }) => group === `${field}s`);
-    const people = all.filter(({ group }) => group === "participants" || !group.endsWith("s"));
+    const people = all.filter(({ group }) => group === "participants" || (group && !group.endsWith("s")));
     return named.length || `${field}s` in this.schema.fields ? named : people;
   }
 
   /** @param {Schema} schema */
   create(schema) {
-    const value = blank(schema);
-    return isEntity(schema) ? { ...value, id: `/${++this.#serial}` } : value;
+    const value = filled(schema);
+    return isEntity(schema) ? { ...value, id: newId() } : value;
   }
 
-  /** Adds a saved character, in place of any with the same id. @param {Api.CharacterList["items"][number]} character */
-  add({ sheet, seat }) {
-    const [copy, { participants }] = [structuredClone(sheet), this.value];
-    const at = participants.findIndex((/** @type {Entity} */ each) => each.id === copy.id);
-    participants[at < 0 ? participants.length : at] = copy;
-    this.pinned.add(copy);
-    if (this.players.some(([id]) => id === seat)) this.seats.set(copy, seat);
-    return copy;
-  }
-
-  /** Starts afresh with these participants, and the sheets of any that the table knows. @param {Suggested[]} cast */
-  recast(cast) {
-    this.value = blank(this.schema);
-    for (const { name, ref } of cast) {
-      const unused = this.saved.filter(({ id }) => !this.own().some(({ value }) => value.id === id));
-      const known = unused.find(({ sheet }) => ref && sheet.ref === ref) ?? unused.find((each) => each.name === name);
-      if (known) this.add(known).ref = ref ?? known.sheet.ref;
-      else this.value.participants.push({ ...this.create(this.schema.fields.participants.items), name, ref });
-    }
+  /** Whatever referred to the old id follows. @param {string} old @param {string} id */
+  changeId(old, id) {
+    this.value = withIds(this.schema, this.value, (each) => (each === old ? id : each));
+    this.seats[id] ??= this.seats[old];
+    this.own();
   }
 
   /** The value to send, and the seat of each participant who has one. */
   finished() {
-    const own = this.own().map(({ value }) => value);
-    const stays = (/** @type {Entity} */ each) => this.pinned.has(each) || this.firstNames.get(each.id) === each.name;
-    const ids = new Map([...this.others, ...own.filter(stays)].map(({ id }) => [id, id]));
-    for (const { id, name } of own.filter((each) => !stays(each))) {
-      const namesake = this.saved.find((each) => slug(each.name) === slug(name));
-      ids.set(id, freeId(namesake?.id ?? slug(name), [...ids.values()]));
-    }
-    const seated = own.filter((each) => this.seats.get(each));
-    const rename = (/** @type {string} */ id) => ids.get(id) ?? (this.others.length ? id : undefined);
+    const present = new Set(this.own().map(({ id }) => id));
+    const seats = Object.entries(this.seats).filter(
+      ([id, seat]) => present.has(id) && this.players.some(([each]) => seat && each === seat),
+    );
     return {
-      value: renamed(this.schema, this.value, rename),
-      seats: Object.fromEntries(seated.map((each) => [ids.get(each.id), this.seats.get(each)])),
+      value: withIds(this.schema, this.value, (id) => (this.#held.has(id) && !present.has(id) ? undefined : id)),
+      seats: /** @type {Record<string, string>} */ (Object.fromEntries(seats)),
     };
   }
 }
 
-/** @param {Schema} schema @param {any} value */
-function unusual({ fields, json }, value) {
-  const differs = (/** @type {string} */ name) =>
-    name in value && JSON.stringify(value[name]) !== JSON.stringify(fields[name].json.default);
-  return Object.keys(fields)
-    .filter(differs)
-    .map((name) => `${json.title}.${name}`);
-}
-
-/** @param {string} name */
-function slug(name) {
-  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["someone"];
-  return [...words.join("-")].slice(0, 56).join("");
-}
-
-/** @param {string} stem @param {string[]} taken */
-function freeId(stem, taken) {
-  let id = stem;
-  for (let n = 2; taken.includes(id); n++) id = `${stem}-${n}`;
-  return id;
-}
-
 /**
- * A copy with its final ids. Whatever cannot do without someone who was removed is left out.
- * @param {Schema} schema @param {any} value @param {(id: string) => string | undefined} rename @returns {any}
+ * A copy with each id replaced. Whatever cannot do without an id that is given none is left out.
+ * @param {Schema} schema @param {any} value @param {(id: string) => string | undefined} replace @returns {any}
  */
-function renamed({ kind, fields, keys, items, json }, value, rename) {
+function withIds(schema, value, replace) {
+  const { kind, fields, keys, items, json } = schema;
   if (value == null) return value;
-  if (kind === "id") return rename(value);
+  if (kind === "id") return replace(value);
   if (kind === "string") return value.trim();
   if (kind === "array")
     return value
-      .map((/** @type {any} */ each) => renamed(items, each, rename))
+      .map((/** @type {any} */ each) => withIds(items, each, replace))
       .filter((/** @type {any} */ each) => each !== undefined);
   if (kind === "map") {
     const pairs = Object.entries(value).map(([key, each]) => [
-      renamed(keys, key, rename),
-      renamed(items, each, rename),
+      withIds(keys, key, replace),
+      withIds(items, each, replace),
     ]);
     return Object.fromEntries(pairs.filter(([key]) => key !== undefined));
   }
   if (kind !== "object") return value;
   const copy = Object.fromEntries(
-    Object.keys(fields).map((name) => [name, renamed(fields[name], value[name], rename)]),
+    Object.keys(fields).map((name) => [name, withIds(fields[name], value[name], replace)]),
   );
-  return json.required?.some((/** @type {string} */ name) => copy[name] === undefined) ? undefined : copy;
+  const lacks = (/** @type {string} */ name) => copy[name] === undefined && value[name] !== undefined;
+  return !isEntity(schema) && json.required?.some(lacks) ? undefined : copy;
 }

@@ -1,43 +1,34 @@
-// The control for one plain value of a form.
+// What one plain value of a schema asks its control for.
 
+/** @import {Wanted} from "../ui/inputs.js" */
 /** @import {Place} from "./fields.js" */
-import { select, textBox } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { numbersIn } from "../ui/typed.js";
+import { control } from "../ui/inputs.js";
 import { label } from "../ui/words.js";
 
-/** @param {Place} place @returns {HTMLElement} */
+/** @param {Place} place */
 export function input(place) {
   const { schema, value, set, path, required } = place;
-  const { kind, json, nullable } = schema;
-  const props = { "data-key": path, required: required && !nullable };
-  if (kind === "enum" || kind === "id") return choice(place);
-  if (kind === "array") return numberRow(place);
-  if (kind === "boolean")
-    return h("input", { type: "checkbox", checked: value, "data-key": path, oninput: (e) => set(e.target.checked) });
-  if (kind === "number") {
-    const oninput = (/** @type {any} */ { target }) =>
-      set(target.value ? target.valueAsNumber : nullable ? null : undefined);
-    return h("input", {
-      ...props,
-      type: "number",
-      value,
+  const emptied = schema.nullable ? null : schema.kind === "string" ? "" : required ? null : undefined;
+  const props = { "data-key": path, "data-field": path, "aria-description": about(place) || null };
+  return control(wanted(place), value, (typed) => set(typed ?? emptied), props);
+}
+
+/** @param {Place} place @returns {Wanted} */
+function wanted(place) {
+  const { kind, json, nullable } = place.schema;
+  if (kind === "boolean") return { type: "bool" };
+  if (kind === "array") return { type: "ints" };
+  if (kind === "string") return { type: "text", required: !nullable && json.minLength > 0, max: json.maxLength };
+  if (kind === "number")
+    return {
+      type: "int",
+      required: place.required && !nullable,
       min: json.minimum,
       max: json.maximum,
-      placeholder: json.default,
-      oninput,
-    });
-  }
-  const oninput = (/** @type {any} */ { target }) => set(target.value || (nullable ? null : ""));
-  const needed = !nullable && json.minLength > 0;
-  return textBox({
-    ...props,
-    value,
-    maxlength: json.maxLength,
-    required: needed,
-    pattern: needed && ".*\\S.*",
-    oninput,
-  });
+      blank: json.default,
+    };
+  const optional = nullable || (!place.required && !("default" in json));
+  return { type: "choice", required: !optional, options: optionsOf(place), blank: optional ? "Not set" : null };
 }
 
 /**
@@ -49,35 +40,12 @@ export function optionsOf({ schema, draft, name }) {
   return draft.candidates(name).map((each) => [each.id, each.name || "(unnamed)"]);
 }
 
-/** @param {Place} place */
-function choice(place) {
-  const { schema, value, set, path, draft } = place;
-  const options = optionsOf(place);
-  const known = options.some(([each]) => each === value);
-  if (!known && value != null && draft.others.length) options.push([value, label(value)]);
-  else if (!known || schema.nullable) options.unshift([null, schema.nullable ? "Not set" : "Choose…"]);
-  const element = select(options, value ?? null, set, { "data-key": path, required: !schema.nullable });
-  if (options[0][0] === null) element.options[0].value = "";
-  return element;
+/** @param {Pick<Place, "schema" | "name">} place */
+export const titleOf = ({ schema, name }) => schema.json.title ?? label(name);
+
+/** Its description, with titles in place of the field names that it quotes. @param {Pick<Place, "schema">} place */
+export function about({ schema: { json, fields } }) {
+  const titled = (/** @type {string} */ _, /** @type {string} */ name) =>
+    `“${fields[name]?.json.title ?? label(name)}”`;
+  return String(json.description ?? "").replace(/`(\w+)`/g, titled);
 }
-
-/** @param {Place} place */
-function numberRow({ value, set, path }) {
-  const box = textBox({ value: value?.join(" "), "data-key": path });
-  box.oninput = () => {
-    try {
-      set(numbersIn(box.value));
-      box.setCustomValidity("");
-    } catch (error) {
-      box.setCustomValidity(/** @type {Error} */ (error).message);
-    }
-  };
-  return box;
-}
-
-/** @param {string} text @param {() => void} onclick @param {string} key */
-export const adder = (text, onclick, key) => h("button.quiet.add", { type: "button", onclick, "data-key": key }, text);
-
-/** @param {string} what @param {() => void} onclick */
-export const remover = (what, onclick) =>
-  h("button.quiet.remove", { type: "button", "aria-label": `Remove ${what}`, onclick }, "×");

@@ -6,6 +6,7 @@
  * @typedef {object} Schema A JSON schema with its references followed, and "or null" turned into `nullable`.
  * @property {"const" | "enum" | "id" | "string" | "number" | "boolean" | "array" | "map" | "object"} kind
  * @property {boolean} nullable
+ * @property {string} [type] Its name in the document, if it has one.
  * @property {Record<string, Schema>} fields An object's.
  * @property {Schema} keys A map's.
  * @property {Schema} items An array's or a map's.
@@ -17,7 +18,7 @@ const documents = new WeakMap();
 
 /** @param {Client} client */
 export async function readSchemas(client) {
-  if (!documents.has(client)) documents.set(client, await (await client.send("GET /openapi.json")).json());
+  if (!documents.has(client)) documents.set(client, await client.call(/** @type {any} */ ("GET /openapi.json")));
   const all = documents.get(client).components.schemas;
   const anId = all.NewConflict.properties.seats.propertyNames;
   const follow = (/** @type {string} */ reference) => all[reference.replace(/.*\//, "")];
@@ -25,7 +26,10 @@ export async function readSchemas(client) {
   /** @param {any} json @returns {Schema} */
   function read({ $ref, anyOf, oneOf, ...json }, nullable = false) {
     const choices = anyOf ?? oneOf;
-    if ($ref) return read({ ...follow($ref), ...json }, nullable);
+    if ($ref) {
+      const { title: type, ...named } = follow($ref);
+      return { ...read({ ...named, ...json }, nullable), type };
+    }
     if (choices) {
       const real = choices.filter((/** @type {any} */ each) => each.type !== "null");
       return read({ ...real[0], ...json }, nullable || real.length < choices.length);
@@ -43,11 +47,11 @@ export async function readSchemas(client) {
     };
   }
 
-  /** @param {any} union @param {string} tag */
-  const variant = (union, tag) => read({ $ref: (union.$ref ? follow(union.$ref) : union).discriminator.mapping[tag] });
+  /** @param {string} union @param {string} tag */
+  const variant = (union, tag) => read({ $ref: all[union].discriminator.mapping[tag] });
   return {
-    setup: (/** @type {string} */ ruleset) => variant(all.NewConflict.properties.setup, ruleset),
-    command: (/** @type {string} */ type) => variant(all.CommandRequest.properties.command, type),
+    setup: (/** @type {string} */ ruleset) => variant("Setup", ruleset),
+    command: (/** @type {string} */ type) => variant("Command", type),
   };
 }
 
@@ -63,16 +67,31 @@ function kindOf(json) {
 export const isEntity = ({ fields }) => fields.id?.kind === "id" && "name" in fields;
 
 /**
- * A new value. A number or a choice with no default is left for the user to give.
- * @param {Schema} schema @returns {any}
+ * A value of the schema's shape, which keeps all of `given` that has that shape. A number or a choice with no default
+ * is left for the user to give.
+ * @param {Schema} schema @param {any} [given] @returns {any}
  */
-export function blank({ kind, json, fields }) {
+export function filled({ kind, json, fields, items, nullable }, given) {
   if (kind === "const") return json.const ?? json.enum[0];
-  if (kind !== "object")
-    return { array: [], map: {}, string: "", boolean: false, enum: null, id: null, number: null }[kind];
-  const start = (/** @type {Schema} */ field) =>
-    "default" in field.json ? structuredClone(field.json.default) : blank(field);
-  return Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, start(field)]));
+  const shape = {
+    array: Array,
+    map: Object,
+    object: Object,
+    number: Number,
+    boolean: Boolean,
+    string: String,
+    id: String,
+    enum: json.enum?.[0].constructor,
+  };
+  const value =
+    given?.constructor === shape[kind] || (given === null && nullable) ? given : structuredClone(json.default);
+  if (value === null) return null;
+  if (kind === "array") return (value ?? []).map((/** @type {any} */ each) => filled(items, each));
+  if (kind === "map")
+    return Object.fromEntries(Object.entries(value ?? {}).map(([key, each]) => [key, filled(items, each)]));
+  if (kind === "object")
+    return Object.fromEntries(Object.entries(fields).map(([name, each]) => [name, filled(each, value?.[name])]));
+  return value ?? (kind === "string" ? "" : kind === "boolean" ? false : null);
 }
 
 /**

@@ -21,7 +21,7 @@ async function route() {
   const asked = new URLSearchParams(location.hash.slice(1));
   if (asked.has("token") || asked.has("admin")) return follow(location.hash);
   const seat = location.hash ? asked.get("seat") : held().last;
-  return seat && held().keys[seat] ? showTable(seat, asked.get("conflict")) : showHome();
+  return seat && held().keys[seat] ? showTable(seat, asked.get("conflict"), asked.get("page")) : showHome();
 }
 
 /** An invite stays in the address bar until it is accepted, so that it can move to another browser. @param {string} link */
@@ -75,18 +75,18 @@ async function showHome(trouble, retry = null) {
   if (!sitting && location.hash === "#home") fill(main, page);
 }
 
-/** @param {string} seat @param {string | null} conflict */
-function showTable(seat, conflict) {
-  if (sitting?.seat === seat) return void (sitting.table.conflict = conflict);
+/** @param {string} seat @param {string | null} conflict @param {string | null} [page] */
+function showTable(seat, conflict, page) {
+  if (sitting?.seat === seat) return void (sitting.table.view = { conflict, page });
   update((ring) => (ring.last = seat));
   const table = Object.assign(new MootTable(), {
     baseUrl: BASE_URL,
     tokens: storeFor(seat),
-    conflict: conflict ?? undefined,
+    view: { conflict: conflict ?? undefined, page },
   });
   let arrived = false;
-  table.addEventListener("moot-view", (/** @type {any} */ { detail: { conflict, title, awaited } }) => {
-    const hash = `#seat=${seat}${conflict ? `&conflict=${conflict}` : ""}`;
+  table.addEventListener("moot-view", (/** @type {any} */ { detail: { conflict, page, title, awaited } }) => {
+    const hash = `#seat=${seat}${conflict ? `&conflict=${conflict}` : page ? `&page=${page}` : ""}`;
     if (hash !== location.hash) history[arrived ? "pushState" : "replaceState"](null, "", hash);
     [arrived, document.title] = [true, `${awaited ? "Your turn · " : ""}${title} · Moot`];
   });

@@ -72,10 +72,9 @@ async function requestFields(session, conflict, { events: [first] }) {
       ? ["setup", schemas.setup(conflict.ruleset), command.setup]
       : ["command", changeable(schemas.command(command.type), command, others), command];
   const draft = new Draft(schema, structuredClone(sent));
-  draft.own().forEach(({ value }) => draft.pinned.add(value));
   if (key === "command") {
     draft.others = others;
-    for (const name of Object.keys(schema.fields)) draft.usual.add(`${schema.json.title}.${name}`);
+    for (const name of Object.keys(schema.fields)) draft.usual.add(`${schema.type}.${name}`);
   }
   const [untouched, fields] = [JSON.stringify(draft.value), editor(draft, key).node];
   const node = fold(key === "setup" ? "Change the setup" : "Change the move", "request", fields);

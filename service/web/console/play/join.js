@@ -2,8 +2,9 @@
 
 /** @import {Session} from "../api/session.js" */
 /** @import {Request} from "./own-dice.js" */
-import { Draft } from "../forms/draft.js";
+import { newId } from "../forms/draft.js";
 import { editor } from "../forms/fields.js";
+import { Roster } from "../forms/roster.js";
 import { readSchemas } from "../forms/schema.js";
 import { form, submit } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -14,13 +15,11 @@ import { namedIn } from "./named.js";
  * @param {(request: Request) => unknown} send
  */
 export async function joinForm(session, conflict, move, send) {
-  const schemas = await readSchemas(session.client);
-  const draft = new Draft(schemas.command(move.command.type), structuredClone(move.command));
-  const example = new Draft(schemas.setup(conflict.ruleset), session.game(conflict.ruleset)?.example.setup);
-  draft.usual = new Set([...draft.usual, ...example.usual]);
+  const [roster, schemas] = [await Roster.read(session, conflict.ruleset), await readSchemas(session.client)];
+  const draft = roster.draft(schemas.command(move.command.type), structuredClone(move.command));
   draft.others = await namedIn(session);
-  draft.players = session.playerOptions;
-  draft.value.participant.name = "";
+  roster.attach(draft);
+  Object.assign(draft.value.participant, { id: newId(), name: "" });
   const join = () => {
     const { value: command, seats } = draft.finished();
     return send({ command, seats });

@@ -3,6 +3,7 @@
 /** @import {Play, Session} from "../api/session.js" */
 import { button } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
+import { download } from "../ui/download.js";
 import { explained } from "../ui/help.js";
 import { day, isolated, moment } from "../ui/words.js";
 import { lines } from "./lines.js";
@@ -77,13 +78,11 @@ function row(session, entry, disputed, rulings) {
 /** @param {Session} session @param {Api.ConflictHeader} conflict */
 function savers(session, { id, title }) {
   const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  /** @param {string} text @param {string} help @param {string} form @param {string} download @param {Record<string, string>} [query] */
-  function saver(text, help, form, download, query) {
+  /** @param {string} text @param {string} help @param {string} form @param {string} name @param {Record<string, string>} [query] */
+  function saver(text, help, form, name, query) {
     async function save() {
       const response = await session.client.send(`GET /v1/conflicts/{id}/${form}`, { id, ...query });
-      const href = URL.createObjectURL(await response.blob());
-      h("a", { href, download }).click();
-      URL.revokeObjectURL(href);
+      download(await response.blob(), name);
     }
     return explained(button(text, save, { class: "quiet" }), null, help);
   }

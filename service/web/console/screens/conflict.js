@@ -1,6 +1,7 @@
 // One conflict: whose turn it is, the board, the moves and the log.
 
 /** @import {Play, Session} from "../api/session.js" */
+/** @import {Ways} from "./frame.js" */
 import { boardView } from "../boards/board.js";
 import { guidePanel } from "../play/guide.js";
 import { historyBar, step } from "../play/history.js";
@@ -12,8 +13,8 @@ import { status } from "../play/status.js";
 import { attempt, button, dialog, field, select } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
 
-/** @param {Session} session @param {string} id @param {(follows: string) => unknown} draft */
-export function conflictScreen(session, id, draft) {
+/** @param {Session} session @param {string} id @param {Ways} ways */
+export function conflictScreen(session, id, ways) {
   const [head, banner, disputes] = [h("header.title"), h("div.standing", { role: "status" }), h("div.disputes")];
   // Where the log is below the board, its latest entry is repeated above.
   const latest = h("div.latest.lines", { tabindex: 0, role: "group", "aria-label": "What just happened" });
@@ -29,7 +30,7 @@ export function conflictScreen(session, id, draft) {
     if (play?.conflict.id !== id) return;
     const { board, conflict, past, entries } = play;
     const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
-    paintHead([conflict.title, conflict.finished, seat], () => title(session, conflict, draft));
+    paintHead([conflict.title, conflict.finished, seat], () => title(session, conflict, ways));
     paintBanner([status(session, conflict), board.prompt, past?.entry], () =>
       past ? pastBanner(session, past) : turnBanner(session, board, moves.focus),
     );
@@ -42,10 +43,10 @@ export function conflictScreen(session, id, draft) {
   return { node, update };
 }
 
-/** @param {Session} session @param {Api.ConflictHeader} conflict @param {(follows: string) => unknown} draft */
-function title(session, conflict, draft) {
+/** @param {Session} session @param {Api.ConflictHeader} conflict @param {Ways} ways */
+function title(session, conflict, ways) {
   const tools = session.isGm && [
-    conflict.finished && button("What follows…", () => draft(conflict.id)),
+    conflict.finished && button("What follows…", () => ways.visit(`new/${conflict.id}`)),
     conflict.cast.length > 0 && button("Who plays whom", (near) => recast(session, near)),
     conflict.cast.length > 0 && button("Undo", (near) => undoLastPlay(session, near)),
   ];

@@ -2,14 +2,27 @@
 
 /** @import {Session} from "../api/session.js" */
 /** @import {Suggest} from "../ui/table.js" */
-import { button } from "../ui/controls.js";
+import { button, refusal } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
 import { label } from "../ui/words.js";
 import { conflictScreen } from "./conflict.js";
 import { lobby } from "./lobby.js";
-import { newConflict } from "./new-conflict.js";
 
 /** @typedef {{node: HTMLElement, update?: () => void}} Screen */
+/** @typedef {(session: Session, detail: string, ways: Ways) => Screen | Promise<Screen>} Page */
+/**
+ * @typedef {object} Ways How a screen leads to the others.
+ * @property {(conflict: string | null) => unknown} go To a conflict, or with null to the table's list.
+ * @property {(page: string) => unknown} visit To one of the `PAGES`, as `name` or `name/detail`.
+ * @property {(page: string) => unknown} become Gives the page on screen another address, at which a reload finds it.
+ * @property {Suggest} suggest
+ */
+
+/** The screens beside the list and the conflicts. Each is fetched when it is first wanted. @type {Record<string, () => Promise<Page>>} */
+const PAGES = {
+  new: async () => (await import("./new-conflict.js")).newConflict,
+  draft: async () => (await import("./new-conflict.js")).storedDraft,
+};
 
 /** @param {Session} session @param {Suggest} suggest */
 export function frame(session, suggest) {
@@ -17,28 +30,51 @@ export function frame(session, suggest) {
   const [offline, spoken] = [h("div", { role: "status" }), h("div.unseen", { "aria-live": "polite" })];
   const paintTabs = painter(tabs);
   /** @type {Screen | null} */ let screen = null;
-  /** @type {string | null | undefined} */ let shown;
-  let drafting = false;
+  /** The conflict or the page that is on screen, or on its way there. @type {{at: string | null} | null} */
+  let shown = null;
 
   /** @param {Screen} next */
-  function show(next) {
-    const hadFocus = stage.matches(":focus-within");
+  function show(next, focus = stage.matches(":focus-within")) {
     fill(stage, (screen = next).node);
     next.update?.();
-    if (hadFocus) next.node.querySelector("h1")?.focus();
+    if (focus) next.node.querySelector("h1")?.focus();
   }
 
   /** @param {string | null} id */
-  function go(id) {
-    if (drafting) shown = undefined;
-    return session.open(id);
+  const go = (id) => session.open(id);
+
+  /** @param {{at: string | null}} mine @returns {Ways} */
+  function waysFrom(mine) {
+    function become(/** @type {string} */ page) {
+      if (shown !== mine || session.page !== mine.at) return;
+      session.page = mine.at = page;
+      session.changed();
+    }
+    return { go, visit: (page) => session.open(null, page), become, suggest };
   }
 
-  /** @param {string | null} follows */
-  async function draft(follows) {
-    const next = await newConflict(session, { suggest, follows, go });
-    drafting = true;
-    show(next);
+  /** @param {{at: string | null}} mine */
+  async function showPage(mine) {
+    const [name, ...detail] = `${mine.at}`.split("/");
+    const focus = stage.matches(":focus-within");
+    show({ node: h("p.empty", { role: "status" }, "One moment…") });
+    try {
+      if (!Object.hasOwn(PAGES, name)) throw new Error("There is no such page.");
+      const page = await (await PAGES[name]())(session, detail.join("/"), waysFrom(mine));
+      if (shown === mine) show(page, focus);
+    } catch (error) {
+      if (shown === mine)
+        show({
+          node: h(
+            "section.panel",
+            refusal(error),
+            h(
+              "div.buttons",
+              button("Back to the table", () => go(null)),
+            ),
+          ),
+        });
+    }
   }
 
   function update() {
@@ -52,15 +88,18 @@ export function frame(session, suggest) {
       places.map((each) => tab(each, each.id === here, go)),
       whoAmI(session.seat),
     ]);
-    if (shown === here) return screen?.update?.();
-    [shown, drafting] = [here, false];
+    const at = here ?? session.page;
+    if (shown?.at === at) return screen?.update?.();
+    const ways = waysFrom((shown = { at }));
     tabs.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-    show(here ? conflictScreen(session, here, draft) : lobby(session, draft));
+    if (here) show(conflictScreen(session, here, ways));
+    else if (at) showPage(shown);
+    else show(lobby(session, ways));
   }
 
   /** Whoever is not busy is taken to a conflict as it opens. @param {Api.Entry} entry */
   function hear(entry) {
-    const idle = !drafting && (session.play?.conflict.finished ?? true) && !session.at;
+    const idle = !session.page && (session.play?.conflict.finished ?? true) && !session.at;
     if (entry.version === 1 && idle && !session.isGm) session.open(entry.conflict);
     const lines = entry.events.filter((event) => event.type !== "requested").map((event) => event.text);
     if (entry.conflict === session.conflictId) spoken.textContent = lines.join(" ");

@@ -1,6 +1,7 @@
 // A table's conflicts and its seats.
 
 /** @import {Session} from "../api/session.js" */
+/** @import {Ways} from "./frame.js" */
 import { status } from "../play/status.js";
 import { button } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
@@ -8,15 +9,20 @@ import { die } from "../ui/pieces.js";
 import { day } from "../ui/words.js";
 import { seatsPanel } from "./seats.js";
 
-/** @param {Session} session @param {(follows: null) => unknown} draft */
-export function lobby(session, draft) {
+/** @param {Session} session @param {Ways} ways */
+export function lobby(session, ways) {
   const [list, start, seats] = [h("div"), h("div"), seatsPanel(session)];
   const [paintList, paintStart] = [painter(list), painter(start)];
   const conflicts = h("section.panel", h("header", h("h2", "Conflicts"), start), list);
-  const node = h("div.lobby", h("h1", { tabindex: -1 }, session.table.name), h("div.columns", conflicts, seats.node));
+  const main = h("div.stack", conflicts);
+  if (session.isGm) import("./drafts.js").then(({ draftsPanel }) => main.append(draftsPanel(session, ways)));
+  const node = h("div.lobby", h("h1", { tabindex: -1 }, session.table.name), h("div.columns", main, seats.node));
 
   function update() {
-    paintStart(session.isGm, () => session.isGm && button("New conflict", () => draft(null), { class: "primary" }));
+    paintStart(
+      session.isGm,
+      () => session.isGm && button("New conflict", () => ways.visit("new"), { class: "primary" }),
+    );
     paintList([session.conflicts, session.seat], () => conflictList(session));
     seats.update();
   }

@@ -45,7 +45,7 @@ function assign(element, props) {
 /** @param {Child[]} children */
 function nodes(children) {
   const present = children.flat(3).filter((each) => each !== false && each !== "" && each != null);
-  return present.map((each) => (typeof each === "object" ? each : String(each)));
+  return present.map((each) => (each && typeof each === "object" ? each : String(each)));
 }
 
 /**

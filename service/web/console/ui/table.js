@@ -5,7 +5,7 @@
 //   document.body.append(table);
 //
 // Its events are `moot-seat` (an Api.Me once signed in, or null once not), `moot-entry` (each new Api.Entry, as this
-// seat may see it) and `moot-view` ({ conflict, title, awaited }, whenever the screen changes).
+// seat may see it) and `moot-view` ({ conflict, page, title, awaited }, whenever the screen changes).
 
 import { takeSeat } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
@@ -39,6 +39,8 @@ export class MootTable extends HTMLElement {
   session = null;
   /** @type {string | null | undefined} */
   #wanted;
+  /** @type {string | null} */
+  #page = null;
   #life = new AbortController();
   #body = h("div.moot", { hidden: true });
 
@@ -58,8 +60,15 @@ export class MootTable extends HTMLElement {
   }
 
   set conflict(id) {
-    this.#wanted = id;
-    if (id !== undefined && id !== this.session?.conflictId) this.session?.open(id);
+    this.view = { conflict: id };
+  }
+
+  /** Shows a conflict or a page that a `moot-view` named. @param {{conflict?: string | null, page?: string | null}} view */
+  set view({ conflict, page = null }) {
+    [this.#wanted, this.#page] = [page ? null : conflict, page];
+    const { session } = this;
+    if (!session || this.#wanted === undefined) return;
+    if (session.conflictId !== this.#wanted || session.page !== page) session.open(this.#wanted, page);
   }
 
   connectedCallback() {
@@ -98,7 +107,7 @@ export class MootTable extends HTMLElement {
     ]);
     if (signal.aborted) return;
     const session = new Session(client, me, games.items);
-    await session.open(this.#wanted ?? null);
+    await session.open(this.#wanted ?? null, this.#page);
     const [newest] = session.conflicts;
     if (this.#wanted === undefined && newest && !newest.finished) await session.open(newest.id);
     if (signal.aborted) return;
@@ -135,8 +144,13 @@ export class MootTable extends HTMLElement {
       screen.update();
       const conflict = session.play?.conflict;
       const awaited = session.conflicts.some((each) => session.isAwaitedIn(each));
-      this.#wanted = session.conflictId;
-      this.#emit("moot-view", { conflict: session.conflictId, title: conflict?.title ?? session.table.name, awaited });
+      [this.#wanted, this.#page] = [session.conflictId, session.page];
+      this.#emit("moot-view", {
+        conflict: session.conflictId,
+        page: session.page,
+        title: conflict?.title ?? session.table.name,
+        awaited,
+      });
     };
     fill(this.#body, screen.node);
     session.changed();

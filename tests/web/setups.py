@@ -1,0 +1,31 @@
+"""What a GM does in the form for a new conflict."""
+
+from domain.rulesets import RULESETS
+from tests.web.console import caught_up, expect, press
+
+
+def choose(page, game):
+    press(page, RULESETS[game].name.partition(":")[0])
+    expect(page.get_by_label("Title", exact=True)).to_be_visible()
+
+
+def start(page, game):
+    page.get_by_role("navigation", name="Conflicts").get_by_role("button").first.click()
+    press(page, "New conflict")
+    choose(page, game)
+
+
+def card(page, name):
+    """By the name that it had when the form was last drawn."""
+    return page.locator(".sheets > .item").filter(has=page.get_by_role("button", name=f"Remove {name}", exact=True))
+
+
+def open_it(page):
+    press(page, "Open the conflict")
+    caught_up(1, page)
+
+
+def opened(gm):
+    """The newest conflict, and the setup that it was opened with."""
+    conflict = gm.get(f"/v1/tables/{gm.table}/conflicts")["items"][0]
+    return conflict, gm.get(f"/v1/conflicts/{conflict['id']}/log")["items"][0]["events"][0]["command"]["setup"]
