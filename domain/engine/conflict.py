@@ -34,7 +34,7 @@ class OpenDispute(Message):
 class Conflict(Message):
     """Only `game` and `last_play` are rewound by an undo."""
 
-    REVISION = 4
+    REVISION = 5
 
     id: str
     game: AnyState

@@ -1,6 +1,6 @@
 """LittleP6: social combat."""
 
-from domain.ruleset import Ruleset
+from domain.ruleset import Campaign, Ruleset
 from domain.rulesets.littlep6 import (
     bluffing,
     cast,
@@ -14,13 +14,17 @@ from domain.rulesets.littlep6 import (
     points,
     tests,
 )
+from domain.rulesets.littlep6.board import board, prompt
 from domain.rulesets.littlep6.example import EXAMPLE, TITLE
+from domain.rulesets.littlep6.help import PRIMER
 from domain.rulesets.littlep6.setup import LittleP6Sheet
 from domain.rulesets.littlep6.state import Debate, LittleP6Outcome, standing, view
 
 RULESET = Ruleset[Debate](
     name="LittleP6: social combat",
     credit="Social Combat from LittleP6 (little-p6.vercel.app), after the conflicts of Luke Crane's Mouse Guard.",
+    primer=PRIMER,
+    die=6,
     example_title=TITLE,
     example=EXAMPLE,
     sheet=LittleP6Sheet,
@@ -35,4 +39,7 @@ RULESET = Ruleset[Debate](
     audience=play.audience,
     view=view,
     standing=standing,
+    prompt=prompt,
+    board=board,
+    campaign=Campaign(join=cast.Join, wear=("beliefs",), house_rules=("options",)),
 )

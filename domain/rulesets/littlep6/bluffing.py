@@ -1,6 +1,6 @@
-"""The Lier: hidden rolls, announcements, calls and Insight Checks.
+"""The Liar: hidden rolls, announcements, calls and Insight Checks.
 
-A bluff and an honest pass write the same events, but for the contents of one that only the Lier sees.
+A bluff and an honest pass write the same events, but for the contents of one that only the Liar sees.
 """
 
 from collections.abc import Iterator
@@ -13,9 +13,11 @@ from domain.forms import passes
 from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.rulesets.littlep6.help import WRONG_CALL
 from domain.rulesets.littlep6.points import give
 from domain.rulesets.littlep6.state import (
     MAX_CHECKS,
+    AboutSecret,
     Debate,
     Debater,
     Edge,
@@ -29,21 +31,17 @@ from domain.rulesets.littlep6.state import (
     spend,
 )
 from domain.rulesets.littlep6.tables import BLUFF_MARGIN, Action, Source, Trait
-from domain.rulesets.littlep6.tests import (
-    Asked,
-    begin_check,
-    margin,
-    reading_check,
-    roll_check,
-    settled_check,
-    trial_of,
-)
+from domain.rulesets.littlep6.tests import Asked, begin_check, margin, odds_of, reading_check, roll_check, settled_check
 
 BLUFF: Final = Verdict(passed=True, margin=BLUFF_MARGIN, bluff=True)
 
 
+_EXPOSED: Final = "An exposed bluff fails, and its Liar has +1 DIS and no ADV on their next turn."
+_INSIGHT: Final = "A roll against a Liar's Mental. A success exposes a bluff, and nothing is lost if there was none."
+
+
 class Announce(Act, tag="littlep6.announce"):
-    """Lier: tell the table how your test went. With `bluff`, say that a failed test passed."""
+    """Liar: tell the table how your test went. With `bluff`, say that a failed test passed."""
 
     bluff: bool = False
 
@@ -54,8 +52,8 @@ class Respond(Act, tag="littlep6.respond"):
     response: Literal["call", "insight", "let_pass"]
 
 
-class Confided(Event, tag="littlep6.confided"):
-    """A Lier alone learned how their roll went, or settled what it would count for."""
+class Confided(AboutSecret, tag="littlep6.confided"):
+    """A Liar alone learned how their roll went, or settled what it would count for."""
 
     test: int
     participant: str
@@ -65,9 +63,13 @@ class Confided(Event, tag="littlep6.confided"):
         state = changed(state, self.participant, bluffed=True) if self.verdict.bluff else state
         return answered(state, [self.test], self.participant, verdict=self.verdict)
 
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "roll"
+
 
 class PassAnnounced(Event, tag="littlep6.pass_announced"):
-    """A Lier said that their test passed, truly or not."""
+    """A Liar said that their test passed, truly or not."""
 
     test: int
     participant: str
@@ -76,8 +78,8 @@ class PassAnnounced(Event, tag="littlep6.pass_announced"):
         return answered(state, [self.test], self.participant, claimed=True)
 
 
-class FailureAnnounced(Event, tag="littlep6.failure_announced"):
-    """A Lier said that their test failed. A roll that serves in other tests too shows no `total`."""
+class FailureAnnounced(AboutSecret, tag="littlep6.failure_announced"):
+    """A Liar said that their test failed. A roll that serves in other tests too shows no `total`."""
 
     test: int
     participant: str
@@ -86,11 +88,20 @@ class FailureAnnounced(Event, tag="littlep6.failure_announced"):
     def apply(self, state: Debate) -> Debate:
         return answered(state, [self.test], self.participant, hidden=self.total is None, conceded=True, verdict=None)
 
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "roll"
+
+    def opens(self, secret: Event) -> bool:
+        return self.total is not None and self.concerns(secret)
+
 
 class LetPass(Event, tag="littlep6.let_pass"):
     """A character did not challenge an announcement."""
 
     participant: str
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return _responded(state, self.participant)
@@ -128,7 +139,7 @@ class ClaimStood(Event, tag="littlep6.claim_stood"):
         return replace(state, question=None)
 
 
-class Exposed(Event, tag="littlep6.exposed"):
+class Exposed(AboutSecret, tag="littlep6.exposed"):
     """A bluff came to light. The character rolls in the open from now on."""
 
     test: int
@@ -140,6 +151,13 @@ class Exposed(Event, tag="littlep6.exposed"):
         from_now = [nth for nth, each in enumerate(state.tests) if nth >= self.test or each.awaits(liar)]
         return answered(spend(state, liar, Trait.LIAR), from_now, liar, hidden=False, claimed=False, verdict=None)
 
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "roll"
+
+    def opens(self, secret: Event) -> bool:
+        return self.concerns(secret)
+
 
 def _responded(state: Debate, who: str) -> Debate:
     assert state.question
@@ -147,13 +165,18 @@ def _responded(state: Debate, who: str) -> Debate:
 
 
 def confide(turn: Turn[Debate], index: int, roll: Roll) -> None:
-    """Only a Maneuver is told its margin, which may give away another Lier's total."""
+    """Only a Maneuver is told its margin, which may give away another Liar's total."""
     won_by = margin(turn.state.tests[index], roll)
     maneuver = roll.deed is not None and roll.deed.action is Action.MANEUVER
     verdict = Verdict(won_by is not None, won_by or 0 if maneuver else 0)
     name = turn.state.debater(roll.participant).name
     text = f"Only {name} knows: the test {'passed' if verdict.passed else 'failed'}."
-    turn.emit(Confided(index, roll.participant, verdict, text=text, audience=alone(roll.participant)))
+    _tell_liar(turn, index, roll, verdict, text)
+
+
+def _tell_liar(turn: Turn[Debate], index: int, roll: Roll, verdict: Verdict, text: str) -> None:
+    liar = roll.participant
+    turn.emit(Confided(index, liar, verdict, origin=roll.origin, text=text, audience=alone(liar)))
 
 
 def announce(turn: Turn[Debate], command: Announce) -> None:
@@ -169,7 +192,7 @@ def announce(turn: Turn[Debate], command: Announce) -> None:
     else:
         total = None if _keeps_total(turn.state, index, roll) else roll.total
         text = f"{liar.name} announces a failure{'' if total is None else f', with {total}'}."
-        turn.emit(FailureAnnounced(index, liar.id, total, **aloud(text)))
+        turn.emit(FailureAnnounced(index, liar.id, total, origin=roll.origin, **aloud(text)))
 
 
 def _keeps_total(state: Debate, index: int, roll: Roll) -> bool:
@@ -182,7 +205,7 @@ def _keeps_total(state: Debate, index: int, roll: Roll) -> bool:
 
 def _claim(turn: Turn[Debate], index: int, liar: Debater, verdict: Verdict) -> None:
     text = f"{liar.name} {'is bluffing' if verdict.bluff else 'tells the truth'}."
-    turn.emit(Confided(index, liar.id, verdict, text=text, audience=alone(liar.id)))
+    _tell_liar(turn, index, turn.state.tests[index].roll_of(liar.id), verdict, text)
     turn.emit(PassAnnounced(index, liar.id, **aloud(f"{liar.name} announces a pass.")))
     text = "Anyone may call it a bluff, try an Insight Check, or let it pass."
     turn.emit(Asked(Question("respond", index, liar.id), **aloud(text)))
@@ -218,7 +241,7 @@ def _call(turn: Turn[Debate], doubter: Debater, liar: Debater) -> None:
 
 
 def insight_test(state: Debate, actor: str) -> Test:
-    """Two Liers could doubt each other's Insight Checks for ever."""
+    """Two Liars could doubt each other's Insight Checks for ever."""
     doubter, liar = doubting(state, actor)
     if len(state.checks) >= MAX_CHECKS:
         raise Refused("too_many_checks", f"{MAX_CHECKS} checks are in doubt already: call this one, or let it pass.")
@@ -240,7 +263,7 @@ def _expose(turn: Turn[Debate], liar: Debater, how: str) -> bool:
     assert roll.verdict and roll.total is not None
     if roll.verdict.bluff:
         text = f"{how}: {liar.name} had {roll.total}, and can have no ADV on their next turn."
-        turn.emit(Exposed(index, liar.id, roll.total, **aloud(text)))
+        turn.emit(Exposed(index, liar.id, roll.total, origin=roll.origin, **aloud(text)))
         had_turn = liar.now.declared or not liar.in_debate
         give(turn, liar, Edge(Source.EXPOSED, -1, "for an exposed bluff"), later=had_turn)
     return roll.verdict.bluff
@@ -255,24 +278,35 @@ def let_stand(turn: Turn[Debate], why: str) -> None:
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if passes(doubting, state, me.id):
-        yield Move("Let it pass", Respond(me.id, "let_pass"))
-        yield Move("Call the bluff", Respond(me.id, "call"))
+        help = "Take their word for it. If everyone does, the test succeeds."
+        yield Move("Let it pass", Respond(me.id, "let_pass"), help=help, declines=True)
+        help = "If it is a bluff, their test fails. If it is true, you have +1 DIS until the combat ends."
+        yield Move("Call the bluff", Respond(me.id, "call"), help=help)
         if passes(insight_test, state, me.id):
-            yield Move("Try an Insight Check", Respond(me.id, "insight"))
+            yield Move("Try an Insight Check", Respond(me.id, "insight"), help=_INSIGHT)
     if roll := state.asks(me, "announce"):
-        passed = roll.verdict and roll.verdict.passed
-        yield Move(f"Announce the {'pass' if passed else 'failure'}", Announce(me.id))
-        if not (passed or me.bluffed):
-            yield Move("Bluff: announce a pass", Announce(me.id, bluff=True))
+        if roll.verdict and roll.verdict.passed:
+            help = "Say that you passed, as you did. Your total stays hidden, and the others may doubt you."
+            yield Move("Announce the pass", Announce(me.id), help=help)
+            return
+        yield Move("Announce the failure", Announce(me.id), help="Tell the truth: the test failed.")
+        if not me.bluffed:
+            help = f"Use your one bluff. Unless somebody exposes it, you succeed by {BLUFF_MARGIN}. {_EXPOSED}"
+            yield Move("Bluff: announce a pass", Announce(me.id, bluff=True), help=help)
 
 
 def insight_odds(view: Debate, command: Respond) -> Iterator[Trial[Debate]]:
     if command.response == "insight":
-        yield trial_of(view, insight_test(view, command.actor), {"success": command.actor})
+        yield from odds_of(view, insight_test(view, command.actor), command.actor, "The truth comes out")
 
 
 CHAPTER: Final = Chapter[Debate](
     rules={Announce: announce, Respond: respond},
     events=[Confided, PassAnnounced, FailureAnnounced, LetPass, InsightChecked, WronglyCalled, ClaimStood, Exposed],
     odds={Respond: insight_odds},
+    glossary={
+        "Bluff": f"A Liar's claim, once in a combat, that a failed test passed. {_EXPOSED}",
+        "Insight Check": _INSIGHT,
+        "Wrong call": WRONG_CALL,
+    },
 )

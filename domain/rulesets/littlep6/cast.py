@@ -8,11 +8,12 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from domain.cast import admit, as_sheet, changed, find, fresh_id
-from domain.forms import flag, override, someone
-from domain.messages import MAX_CAST, Act, Command, Event, aloud
+from domain.forms import REASON, flag, for_any_of, override, passes, someone, words
+from domain.messages import MAX_CAST, Act, Command, Event, aloud, given
 from domain.refusals import Refused, require_distinct, require_words
 from domain.ruleset import Chapter, Move, Param, Turn
-from domain.rulesets.littlep6.setup import MAX_DP, MAX_LEVEL, LittleP6Setup, LittleP6Sheet, Options
+from domain.rulesets.littlep6.help import BELIEF, BESIDES, MENTAL, TRAITS, WRONG_CALL
+from domain.rulesets.littlep6.setup import MAX_DP, MAX_LEVEL, Level, LittleP6Setup, LittleP6Sheet, Options
 from domain.rulesets.littlep6.state import (
     COMBAT,
     Debate,
@@ -25,14 +26,18 @@ from domain.rulesets.littlep6.state import (
     taken_out,
 )
 from domain.rulesets.littlep6.tables import BASE_DP, Action, Trait
-from domain.text import Id, Terms, because, listed
+from domain.text import Id, Terms, Words, because, counted, listed
 
+MAX_WRONG_CALLS: Final = 20
+_MORAL_CODE: Final = "An appeal to ethics gains nothing against a character who has no moral code."
+_SOME_GOAL: Final = "As told to the GM"
+_GOAL: Final = words("goal", "Goal", help="What the side wants if it wins. Keep it within reason.", required=True)
 _SHEET: Final = (
-    Param("participant.name", "Name", "text"),
-    Param.number("participant.mental", "Mental AL", 1, MAX_LEVEL),
-    flag("participant.moral_code", "Has a moral code"),
-    *(Param(f"participant.beliefs.{nth}", f"Belief {nth + 1}", "text") for nth in range(3)),
-    *(flag(f"with_traits.{trait}", trait.label) for trait in Trait),
+    words("participant.name", "Name", help="What the table calls them.", required=True),
+    Param.number("participant.mental", "Mental", 1, MAX_LEVEL, help=MENTAL),
+    flag("participant.moral_code", "Has a moral code", help=_MORAL_CODE),
+    *(words(f"participant.beliefs.{nth}", f"Belief {nth + 1}", help=BELIEF, advanced=True) for nth in range(3)),
+    *(flag(f"with_traits.{trait}", trait.label, help=TRAITS[trait], advanced=True) for trait in Trait),
 )
 
 
@@ -54,6 +59,22 @@ class Join(Command, tag="littlep6.join"):
 
     participant: LittleP6Sheet
     with_traits: Annotated[dict[Trait, bool], Meta(max_length=len(Trait))] = {}
+
+
+class BringIn(Command, tag="littlep6.bring_in"):
+    """The GM brings a bystander, or one who sat out or left, into the debate with the sheet that they have."""
+
+    participant: Id
+    side: Id
+
+
+class CorrectSheet(Command, tag="littlep6.correct_sheet"):
+    """The GM sets a character's numbers. Whatever is left out stays as it is, and so do tests that are already set."""
+
+    participant: Id
+    mental: Level | None = None
+    wrong_calls: Annotated[int, Meta(ge=0, le=MAX_WRONG_CALLS)] | None = None
+    reason: Words = ""
 
 
 class Leave(Command, tag="littlep6.leave"):
@@ -109,12 +130,25 @@ class Left(Event, tag="littlep6.left"):
         return taken_out(state, self.participant, status="absent", now=now)
 
 
+class SheetCorrected(Event, tag="littlep6.sheet_corrected"):
+    """The GM set a character's numbers."""
+
+    participant: str
+    mental: int
+    wrong_calls: int
+
+    def apply(self, state: Debate) -> Debate:
+        return changed(state, self.participant, mental=self.mental, wrong_calls=self.wrong_calls)
+
+
 class DispositionSet(Event, tag="littlep6.disposition_set"):
     """A side's Disposition changed by Stubborn, by a withdrawal, or by the GM's word."""
 
     side: str
     base: int
     dp: int
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return side_changed(state, self.side, base=self.base, dp=self.dp)
@@ -178,12 +212,17 @@ def tell_goal(turn: Turn[Debate], side: str, goal: str | None = None) -> None:
 
 
 def set_goal(turn: Turn[Debate], command: SetGoal) -> None:
-    debater = turn.state.debater(command.actor)
-    if (turn.state.round, turn.state.phase) != (1, "declaring"):
+    tell_goal(turn, _own_side(turn.state, command.actor), require_words(command.goal, "the goal"))
+
+
+def _own_side(state: Debate, actor: str) -> str:
+    """The side whose goal this character may write."""
+    debater = state.debater(actor)
+    if (state.round, state.phase) != (1, "declaring"):
         raise Refused("goal_fixed", "After the first reveal, only the GM can reset a goal.")
     if not debater.side or not debater.in_debate:
         raise Refused("not_in_debate", f"{debater.name} is not in the debate.")
-    tell_goal(turn, debater.side, require_words(command.goal, "the goal"))
+    return debater.side
 
 
 def reset_goal(turn: Turn[Debate], command: ResetGoal) -> None:
@@ -203,6 +242,19 @@ def join(turn: Turn[Debate], command: Join) -> None:
         turn.emit(Joined(sheet, **aloud(text)))
     if sheet.side:
         tell_goal(turn, sheet.side)
+
+
+def bring_in(turn: Turn[Debate], command: BringIn) -> None:
+    sheet = as_sheet(LittleP6Sheet, turn.state.debater(command.participant))
+    join(turn, Join(replace(sheet, side=command.side)))
+
+
+def correct_sheet(turn: Turn[Debate], command: CorrectSheet) -> None:
+    turn.state.require("correct a sheet", *COMBAT, "compromise")
+    now = replace(turn.state.debater(command.participant), **given(command, "mental", "wrong_calls"))
+    calls = "" if command.wrong_calls is None else f" and {counted(now.wrong_calls, 'wrong call')}"
+    text = f"The GM leaves {now.name} with Mental {now.mental}{calls}{because(command.reason)}"
+    turn.emit(SheetCorrected(now.id, now.mental, now.wrong_calls, **aloud(text)))
 
 
 def leave(turn: Turn[Debate], command: Leave) -> None:
@@ -246,36 +298,76 @@ def require_trait(debater: Debater, trait: Trait) -> None:
 
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
-    if state.phase == "declaring" and me.in_debate and state.round == 1:
-        goal = SetGoal(me.id, state.side(me.side).goal or "As told to the GM")
-        yield Move("Write down the goal", goal, (Param("goal", "Goal", "text"),))
+    if passes(_own_side, state, me.id):
+        help = "Write your side's goal, in place of any that it has. Only your side and the GM see it."
+        yield Move("Write down the goal", SetGoal(me.id, _SOME_GOAL), (_GOAL,), help=help, group=BESIDES)
 
 
 def goal_move(side: Side) -> Move:
-    goal = ResetGoal(side.id, side.goal or "As told to the GM")
-    return override(f"Reset the goal of {side.name}", goal, Param("goal", "Goal", "text"))
+    label, help = f"Reset the goal of {side.name}", "Rewrite this side's goal. The other side sees it when combat ends."
+    return override(
+        label, ResetGoal(side.id, _SOME_GOAL), _GOAL, help=help, pieces=(side.piece,), short="Reset the goal"
+    )
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
     if present := state.all_present:
-        yield override("Take someone out", Leave(present[-1].id), someone("participant", "Who", present))
+        move = override(
+            "Take someone out", Leave(""), help="They leave the scene. You can bring them back.", short="Take out"
+        )
+        yield for_any_of(present, move, "participant", alone="Take {name} out")
     yield from _joins(state)
+    yield from map(_correction, present)
 
 
 def _joins(state: Debate) -> Iterator[Move]:
-    side, first = someone("participant.side", "Side", state.sides), state.sides[0].id
+    side, first = someone("side", "Side", state.sides, help="The side that they argue for."), state.sides[0].id
+    help = "They join a side, and speak last in each round."
     for each in state.participants:
         if not each.takes_part:
-            sheet = as_sheet(LittleP6Sheet, each)
-            yield override(f"Bring {each.name} into the debate", Join(replace(sheet, side=each.side or first)), side)
+            label, command = f"Bring {each.name} into the debate", BringIn(each.id, each.side or first)
+            yield override(label, command, side, help=help, pieces=(each.id,), short="Bring into the debate")
     if len(state.participants) < MAX_CAST:
         id = fresh_id(state.participants, "newcomer")
         sheet = LittleP6Sheet(id=id, name="A newcomer", mental=2, beliefs=("", "", ""))
-        yield override("Bring in a speaker", Join(replace(sheet, side=first)), side, *_SHEET)
-        yield override("Bring in a bystander", Join(sheet), *_SHEET)
+        side = replace(side, path="participant.side")
+        yield override("Bring in a speaker", Join(replace(sheet, side=first)), side, *_SHEET, help=help)
+        help = "They only look on, but can improvise and can challenge a Liar."
+        yield override("Bring in a bystander", Join(sheet), *_SHEET, help=help)
+
+
+def _correction(who: Debater) -> Move:
+    calls = min(who.wrong_calls, MAX_WRONG_CALLS)
+    return override(
+        f"Correct {who.name}'s sheet",
+        CorrectSheet(who.id),
+        Param.number("mental", "Mental", 1, MAX_LEVEL, help=MENTAL, value=who.mental),
+        Param.number("wrong_calls", "Wrong calls", 0, MAX_WRONG_CALLS, help=WRONG_CALL, value=calls),
+        REASON,
+        help="Set their numbers. What you leave alone stays as it is.",
+        pieces=(who.id,),
+        short="Correct the sheet",
+    )
 
 
 CHAPTER: Final = Chapter[Debate](
-    rules={LittleP6Setup: start, SetGoal: set_goal, ResetGoal: reset_goal, Join: join, Leave: leave},
-    events=[Started, GoalSet, Joined, Left, DispositionSet],
+    rules={
+        LittleP6Setup: start,
+        SetGoal: set_goal,
+        ResetGoal: reset_goal,
+        Join: join,
+        BringIn: bring_in,
+        CorrectSheet: correct_sheet,
+        Leave: leave,
+    },
+    events=[Started, GoalSet, Joined, Left, SheetCorrected, DispositionSet],
+    glossary={
+        "Bystander": "In the scene, but not in the debate. They can still improvise, and challenge a Liar.",
+        "DP": f"Disposition: how much fight a side has left. It starts at its base of {BASE_DP}, plus 1 for each"
+        " Stubborn member, and cannot be healed above that. At 0 the combat ends.",
+        "Goal": "What a side wants. Only that side and the GM see it until the combat ends.",
+        "Mental": MENTAL,
+        "Moral code": _MORAL_CODE,
+        **{trait.label: text for trait, text in TRAITS.items()},
+    },
 )

@@ -7,15 +7,18 @@ from typing import Final
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import flag, one_of, passes, someone
+from domain.forms import flag, one_of, passes, someone, words
 from domain.messages import Act, Command, Event, Message, aloud
 from domain.refusals import Refused
-from domain.ruleset import Chapter, Move, Param, Trial, Turn
+from domain.ruleset import Chapter, Headline, Move, Param, Result, Trial, Turn
 from domain.rulesets.littlep6.cast import counting_stubborn, require_trait
+from domain.rulesets.littlep6.help import BELIEF, PROMISE, TRAITS, WITHDRAW, action_help
 from domain.rulesets.littlep6.points import in_brackets, ruled
+from domain.rulesets.littlep6.setup import Options
 from domain.rulesets.littlep6.state import (
     MAX_PROMISES,
     WITHDRAWAL,
+    AboutSecret,
     Debate,
     Debater,
     Deed,
@@ -26,11 +29,13 @@ from domain.rulesets.littlep6.state import (
     spend,
     this_round,
 )
-from domain.rulesets.littlep6.tables import ACTION_TABLE, APPEAL_TRAITS, BELIEFS, Action, Source, Trait
-from domain.rulesets.littlep6.tests import called_for, trial_of
+from domain.rulesets.littlep6.tables import ACTION_TABLE, APPEAL_TRAITS, BELIEFS, Action, Kind, Trait
+from domain.rulesets.littlep6.tests import called_for, chart_of, trial_of
 from domain.text import Id, because, counted, listed
 
 NOT_MANEUVERS: Final = (Action.ATTACK, Action.DEFEND, Action.FEINT)
+_RISKIEST_FIRST: Final = (Kind.LOSE, Kind.ATTRIBUTE_DISADVANTAGE, Kind.AGAINST, Kind.ATTRIBUTE)
+_GIVING_UP: Final = "Stop talking"
 _OUT: Final = {"withdrawn": "has withdrawn", "watching": "is not in the debate", "absent": "has left the scene"}
 
 
@@ -63,6 +68,8 @@ class SpokeUp(Event, tag="littlep6.spoke_up"):
 
     participant: str
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         state = changed(state, self.participant, status="arguing")
         return replace(state, initiative=(*state.initiative, self.participant))
@@ -72,6 +79,8 @@ class SatOut(Event, tag="littlep6.sat_out"):
     """A character did not speak up in the first round."""
 
     participant: str
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return changed(state, self.participant, status="watching")
@@ -83,6 +92,8 @@ class PointMade(Event, tag="littlep6.point_made"):
     participant: str
     point: Point
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         if self.point.promise.strip():
             promises = (*state.promises, Promise(self.participant, self.point.promise))
@@ -90,20 +101,26 @@ class PointMade(Event, tag="littlep6.point_made"):
         return this_round(state, self.participant, declared=True, point=self.point)
 
 
-class Declared(Event, tag="littlep6.declared"):
+class Declared(AboutSecret, tag="littlep6.declared"):
     """A character wrote down their action, and after it any scheme."""
 
     participant: str
     deeds: tuple[Deed, ...]
 
     def apply(self, state: Debate) -> Debate:
-        return this_round(state, self.participant, deeds=self.deeds)
+        return this_round(state, self.participant, deeds=self.deeds, origin=self.origin)
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "action"
 
 
 class Withdrew(Event, tag="littlep6.withdrew"):
     """A character will be out of the debate when this round ends."""
 
     participant: str
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return this_round(state, self.participant, declared=True, deeds=WITHDRAWAL, revealed=True)
@@ -116,7 +133,7 @@ class DeclarationsClosed(Event, tag="littlep6.declarations_closed"):
         return replace(state, phase="judging", tests=())
 
 
-class Revealed(Event, tag="littlep6.revealed"):
+class Revealed(AboutSecret, tag="littlep6.revealed"):
     """A character's action was shown, with the ADV and DIS that it has before the GM rules."""
 
     participant: str
@@ -126,6 +143,13 @@ class Revealed(Event, tag="littlep6.revealed"):
     def apply(self, state: Debate) -> Debate:
         state = spend(state, self.participant, Trait.SCHEMER) if self.deeds[1:] else state
         return this_round(state, self.participant, revealed=True)
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "action"
+
+    def opens(self, secret: Event) -> bool:
+        return self.concerns(secret)
 
 
 def declare(turn: Turn[Debate], command: Declare) -> None:
@@ -196,14 +220,14 @@ def opponent(state: Debate, debater: Debater, id: str) -> Debater:
 
 
 def _point_line(speaker: Debater, point: Point) -> str:
-    claims = [each.label.lower() for each in (*APPEAL_TRAITS, *BELIEFS, Source.EVIDENCE) if getattr(point, each)]
+    claims = [each.label.lower() for each in point.claims]
     promise = f" {speaker.name} promises{because(point.promise)}" if point.promise.strip() else ""
     return f"{speaker.name} makes a point{f' ({listed(claims)})' if claims else ''}{because(point.text)}{promise}"
 
 
 def write_down(turn: Turn[Debate], speaker: Debater, deeds: tuple[Deed, ...]) -> None:
     text = f"{speaker.name} writes down: {in_words(turn.state, *deeds)}."
-    turn.emit(Declared(speaker.id, deeds, text=text, audience=alone(speaker.id)))
+    turn.emit(Declared(speaker.id, deeds, origin=turn.origin, text=text, audience=alone(speaker.id)))
 
 
 def in_words(state: Debate, *deeds: Deed, first_has: str = "") -> str:
@@ -221,10 +245,7 @@ def sit_out(turn: Turn[Debate], command: SitOut) -> None:
 
 def reveal(turn: Turn[Debate], command: Reveal) -> None:
     state = turn.state
-    state.require("reveal", "declaring")
-    state.require_answered()
-    if awaited := state.to_change + state.to_declare:
-        raise Refused("still_declaring", f"The table waits for {listed(state.debater(id).name for id in awaited)}.")
+    _require_all_declared(state)
     for each in state.participants:
         if each.status == "undecided":
             sit_out(turn, SitOut(each.id))
@@ -233,7 +254,14 @@ def reveal(turn: Turn[Debate], command: Reveal) -> None:
         if each.now.point:
             claimed = ruled(state, each)
             text = f"{each.name}: {in_words(state, *each.now.deeds, first_has=in_brackets(claimed))}."
-            turn.emit(Revealed(each.id, each.now.deeds, claimed, **aloud(text)))
+            turn.emit(Revealed(each.id, each.now.deeds, claimed, origin=each.now.origin, **aloud(text)))
+
+
+def _require_all_declared(state: Debate) -> None:
+    state.require("reveal", "declaring")
+    state.require_answered()
+    if awaited := state.to_change + state.to_declare:
+        raise Refused("still_declaring", f"The table waits for {listed(state.debater(id).name for id in awaited)}.")
 
 
 # Moves and odds.
@@ -241,44 +269,57 @@ def reveal(turn: Turn[Debate], command: Reveal) -> None:
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if passes(_speaker, state, me.id):
-        for label, first, scheme, params in plans(me, state.opponents(me)):
+        for label, first, scheme, params in plans(state, me, state.opponents(me)):
             declaration = Declare(me.id, first.action, first.target, scheme=scheme)
-            yield Move(f"Make a point{label}", declaration, (*params, *_point_params(me)))
-        yield Move("Withdraw", Declare(me.id, Action.WITHDRAW))
+            help = "Say your piece aloud, and choose an action and a target that stay secret until the reveal."
+            help += f" {TRAITS[Trait.SCHEMER]}" if scheme else ""
+            yield Move(f"Make a point{label}", declaration, (*params, *_point_params(me, bool(scheme))), help=help)
+        yield Move("Withdraw", Declare(me.id, Action.WITHDRAW), help=WITHDRAW, final=True, group=_GIVING_UP)
     if state.phase == "declaring" and me.status == "undecided":
-        yield Move("Sit out", SitOut(me.id))
+        help = "Stay out of this debate for good, and only look on."
+        yield Move("Sit out", SitOut(me.id), help=help, final=True, group=_GIVING_UP)
 
 
-def plans(me: Debater, opponents: list[Debater]) -> Iterator[tuple[str, Aim, Aim | None, tuple[Param, ...]]]:
+def plans(
+    state: Debate, me: Debater, opponents: list[Debater]
+) -> Iterator[tuple[str, Aim, Aim | None, tuple[Param, ...]]]:
     """A scheme takes two forms, since a Maneuver may come first or second but not both."""
     if not opponents:
         return
+    explained = action_help(state.options)
     firsts = NOT_MANEUVERS if me.last_action is Action.MANEUVER else tuple(ACTION_TABLE)
-    aim, target = Aim(Action.ATTACK, opponents[0].id), someone("target", "Target", opponents)
-    yield "", aim, None, (one_of("action", "Action", firsts), target)
+    help = "How it is tested depends on the action that your target chose."
+    action, no_maneuver = (one_of("action", "Action", each, explained, help=help) for each in (firsts, NOT_MANEUVERS))
+    target = someone("target", "Target", opponents, help="The opponent whose action and Mental you test against.")
+    # Unlike the first opponent listed, the first to speak cannot sit out, and so change this move's id meanwhile.
+    aim = Aim(Action.ATTACK, state.in_order(opponents)[0].id)
+    yield "", aim, None, (action, target)
     if me.can_use(Trait.SCHEMER):
-        second = one_of("scheme.action", "Second action", NOT_MANEUVERS)
-        other = someone("scheme.target", "Second target", opponents)
-        yield ", with a scheme", aim, aim, (one_of("action", "Action", firsts), target, second, other)
-        params = one_of("action", "Action", NOT_MANEUVERS), target, other
-        yield ", with a Maneuver as a scheme", aim, replace(aim, action=Action.MANEUVER), params
+        second = one_of("scheme.action", "Second action", NOT_MANEUVERS, explained, help="It has no ADV.")
+        other = someone("scheme.target", "Second target", opponents, help="The same opponent, or another.")
+        yield ", with a scheme", aim, aim, (action, target, second, other)
+        yield ", with a Maneuver as a scheme", aim, replace(aim, action=Action.MANEUVER), (no_maneuver, target, other)
 
 
-def _point_params(me: Debater) -> Iterator[Param]:
-    yield Param("point.text", "Your point", "text")
-    for appeal, traits in APPEAL_TRAITS.items():
-        if any(map(me.has, traits)):
-            yield flag(f"point.{appeal}", f"An appeal to {appeal}")
+def _point_params(me: Debater, scheming: bool) -> Iterator[Param]:
+    """Beside the action, the target and the words, a form has room up front for two appeals."""
+    help = "What you say, which everyone hears. Claim any appeal, belief, evidence or promise in it for a bonus."
+    yield words("point.text", "Your point", help=help)
+    appeals = {appeal: had for appeal, traits in APPEAL_TRAITS.items() if (had := [t for t in traits if me.has(t)])}
+    for appeal, traits in appeals.items():
+        help = " ".join(f"{trait.label}: {TRAITS[trait]}" for trait in traits)
+        yield flag(f"point.{appeal}", f"An appeal to {appeal}", help=help, advanced=scheming or len(appeals) > 2)
     for source, belief in zip(BELIEFS, me.beliefs, strict=False):
-        yield flag(f"point.{source}", f"Belief: {belief}")
-    yield flag("point.evidence", "With evidence")
-    yield Param("point.promise", "A promise", "text")
+        yield flag(f"point.{source}", f"Belief: {belief}", help=BELIEF, advanced=True)
+    yield flag("point.evidence", "With evidence", help="An Attack that succeeds deals 1 DP more.", advanced=True)
+    yield words("point.promise", "A promise", help=PROMISE, advanced=True)
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
-    if state.phase == "declaring" and not (state.to_declare or state.to_change or state.question):
+    if passes(_require_all_declared, state):
         silent = [each.name for each in state.participants if each.status == "undecided"]
-        yield Move(f"Reveal the actions{f', leaving out {listed(silent)}' if silent else ''}", Reveal())
+        help = "Turn every action face up." + (" Those who have not spoken sit the whole debate out." if silent else "")
+        yield Move(f"Reveal the actions{f', leaving out {listed(silent)}' if silent else ''}", Reveal(), help=help)
 
 
 def declare_odds(view: Debate, command: Declare) -> Iterator[Trial[Debate]]:
@@ -291,19 +332,33 @@ def having(debater: Debater, deeds: tuple[Deed, ...], **changes: Point | None) -
 
 
 def against_each(view: Debate, actor: Debater) -> Iterator[Trial[Debate]]:
-    """The target is imagined to aim back, with the point that they have made, if any."""
+    """The target is imagined to aim back, with the point that they have made, if any. A scheme heads with its risk."""
     for nth, deed in enumerate(actor.now.deeds):
         target = view.debater(deed.target or "")
+        riskiest = min(Action, key=lambda each: _RISKIEST_FIRST.index(view.options.test_for(deed.action, each)))
         for theirs in Action:
             leaving = theirs is Action.WITHDRAW
             reply = (Deed(theirs, None if leaving else actor.id),)
             rival = having(target, reply, point=None if leaving else target.now.point)
             test = called_for(replace(view, participants=(actor, rival, *view.participants)), actor, deed, nth > 0)
-            yield trial_of(view, test, {f"{'scheme_' * nth}against_{theirs}": actor.id})
+            results: list[Result] = [f"{'scheme_' * nth}against_{theirs}"]
+            if not nth or theirs is riskiest:
+                what = f"The scheme's {deed.action.label}" if nth else deed.action.label
+                results.append(Headline(f"{what} succeeds if {target.name} {theirs}s"))
+            yield trial_of(view, test, dict.fromkeys(results, actor.id))
+    if actor.now.deeds:
+        yield chart_of(view, actor.mental, ruled(view, actor))
 
 
 CHAPTER: Final = Chapter[Debate](
     rules={Declare: declare, SitOut: sit_out, Reveal: reveal},
     events=[SpokeUp, SatOut, PointMade, Declared, Withdrew, DeclarationsClosed, Revealed],
     odds={Declare: declare_odds},
+    glossary={
+        "Action": "What a point is used for: Attack, Defend, Feint or Maneuver. It lies face down, with its target,"
+        " until the GM reveals them all. Not even the GM sees it before then.",
+        "Order": "The order in which characters speak, which is the one in which they first spoke up.",
+        "Withdraw": WITHDRAW,
+        **{action.label: text for action, text in action_help(Options()).items()},
+    },
 )

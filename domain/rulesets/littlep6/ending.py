@@ -1,22 +1,22 @@
 """The end of a round, the end of the combat, and the compromise."""
 
 from collections.abc import Iterator
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import SOME_TERMS, TERMS, passes
+from domain.forms import SOME_TERMS, TERMS, passes, words
 from domain.messages import Act, Command, Event, aloud
 from domain.refusals import Refused, require_words
 from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.littlep6.cast import dispositions, set_disposition, tell_goal
+from domain.rulesets.littlep6.help import BESIDES
 from domain.rulesets.littlep6.state import (
     WITHDRAWAL,
     Debate,
     Debater,
-    Grade,
     LittleP6Outcome,
     Proposal,
     Side,
@@ -24,8 +24,10 @@ from domain.rulesets.littlep6.state import (
     side_changed,
     taken_out,
 )
-from domain.rulesets.littlep6.tables import BELIEFS
-from domain.text import Terms, because
+from domain.rulesets.littlep6.tables import BELIEFS, GRADES, Grade
+from domain.text import Terms, because, listed
+
+GRADE_HELP: Final = {grade: f"In a {grade} compromise the loser gets {share}." for grade, (_, share) in GRADES.items()}
 
 
 class Offer(Act, tag="littlep6.offer"):
@@ -36,7 +38,12 @@ class Offer(Act, tag="littlep6.offer"):
 
 
 class Accept(Act, tag="littlep6.accept"):
-    """Agree to the other side's offer. It holds once all of your side have."""
+    """Agree to the other side's offer. It holds once all of your side have.
+
+    With `terms`, it is refused unless those are still the terms on offer.
+    """
+
+    terms: Terms | None = None
 
 
 class Impose(Command, tag="littlep6.impose"):
@@ -73,12 +80,14 @@ class RoundBegan(Event, tag="littlep6.round_began"):
     round: int
 
     def apply(self, state: Debate) -> Debate:
-        participants = tuple(_in_round(each, self.round) for each in state.participants)
+        acted = {roll.participant for test in state.tests for roll in test.rolls}
+        participants = tuple(_in_round(each, self.round, each.id in acted) for each in state.participants)
         return replace(state, round=self.round, phase="declaring", participants=participants)
 
 
-def _in_round(debater: Debater, round: int) -> Debater:
-    conditions = tuple(each for each in debater.conditions if each.last_round >= round)
+def _in_round(debater: Debater, round: int, acted: bool) -> Debater:
+    held = (replace(c, last_round=round) if c.until_action and not acted else c for c in debater.conditions)
+    conditions = tuple(each for each in held if each.last_round >= round)
     last_action = debater.now.deeds[-1].action if debater.now.deeds else None
     return replace(debater, now=ThisRound(), conditions=conditions, last_action=last_action)
 
@@ -116,6 +125,8 @@ class Accepted(Event, tag="littlep6.accepted"):
 
     participant: str
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         assert state.offer
         return replace(state, offer=replace(state.offer, accepted=(*state.offer.accepted, self.participant)))
@@ -135,6 +146,8 @@ class BeliefsChanged(Event, tag="littlep6.beliefs_changed"):
 
     participant: str
     beliefs: tuple[str, ...]
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return changed(state, self.participant, beliefs=self.beliefs, changed_belief=True)
@@ -168,15 +181,14 @@ def decide(turn: Turn[Debate], by_withdrawal: bool = False) -> None:
         outcome = LittleP6Outcome("tied", by_withdrawal=by_withdrawal, grade="fair")
         text = "The debate is tied, and calls for a fair compromise."
     else:
-        outcome = LittleP6Outcome("won", winner.id, loser.id, not winner.wounded, by_withdrawal, _grade(winner))
+        outcome = LittleP6Outcome("won", winner.id, loser.id, not winner.wounded, by_withdrawal, grade_owed(winner))
         text = f"The debate goes to {winner.name}, with a {outcome.grade} compromise for {loser.name} to offer."
     promises = (f" {turn.state.debater(p.participant).name} promised{because(p.promise)}" for p in turn.state.promises)
     end_combat(turn, outcome, text + "".join(promises))
 
 
-def _grade(winner: Side) -> Grade:
-    lost = winner.base - winner.dp
-    return "minor" if lost < 2 else "fair" if lost < 4 else "major"
+def grade_owed(winner: Side) -> Grade:
+    return next(grade for grade, (lost, _) in reversed(GRADES.items()) if winner.base - winner.dp >= lost)
 
 
 def end_combat(turn: Turn[Debate], outcome: LittleP6Outcome, text: str) -> None:
@@ -186,26 +198,32 @@ def end_combat(turn: Turn[Debate], outcome: LittleP6Outcome, text: str) -> None:
 
 
 def offer(turn: Turn[Debate], command: Offer) -> None:
-    debater, outcome = _negotiator(turn.state, command.actor), turn.state.outcome
+    proposal, name = _proposal(turn.state, command), turn.state.debater(command.actor).name
+    text = f"{name} offers a {proposal.grade} compromise{because(command.terms)}"
+    turn.emit(Offered(command.actor, proposal, **aloud(text)))
+
+
+def _proposal(state: Debate, command: Offer) -> Proposal:
+    debater, outcome = _negotiator(state, command.actor), state.outcome
     assert outcome and outcome.grade and debater.side
     won = debater.side == outcome.winner
     if command.major and not won:
         raise Refused("not_the_winner", "Only a side that has won can offer a major compromise of its own.")
-    if won and not command.major and not turn.state.offer:
+    if won and not command.major and not state.offer:
         raise Refused(
             "loser_offers_first", "The losing side offers first, unless the winners offer a major compromise."
         )
-    proposal = Proposal(
+    return Proposal(
         debater.side, require_words(command.terms, "the terms"), "major" if command.major else outcome.grade
     )
-    text = f"{debater.name} offers a {proposal.grade} compromise{because(command.terms)}"
-    turn.emit(Offered(debater.id, proposal, **aloud(text)))
 
 
 def accept(turn: Turn[Debate], command: Accept) -> None:
     debater = _negotiator(turn.state, command.actor)
     if not turn.state.offer or debater.id not in turn.state.awaited:
         raise Refused("no_proposal", f"No offer from the other side awaits {debater.name}'s answer.")
+    if command.terms is not None and command.terms.strip() != turn.state.offer.terms:
+        raise Refused("offer_changed", f"Those are not the terms on offer, which are{because(turn.state.offer.terms)}")
     turn.emit(Accepted(debater.id, **aloud(f"{debater.name} accepts.")))
 
 
@@ -243,30 +261,39 @@ def change_belief(turn: Turn[Debate], command: ChangeBelief) -> None:
 
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
-    if passes(_negotiator, state, me.id):
-        yield from _negotiating(state, me)
-
-
-def _negotiating(state: Debate, me: Debater) -> Iterator[Move]:
-    won = state.outcome is not None and state.outcome.winner == me.side
+    if not passes(_negotiator, state, me.id):
+        return
     if state.offer and me.id in state.awaited:
-        yield Move("Accept the offer", Accept(me.id))
-    if state.offer or not won:
-        yield Move("Make another offer" if state.offer else "Make an offer", Offer(me.id, SOME_TERMS), (TERMS,))
-    if won:
-        yield Move("Offer a major compromise", Offer(me.id, SOME_TERMS, major=True), (TERMS,))
+        help = "Agree to the terms on the table. They hold, and the debate ends, once all of your side have."
+        yield Move("Accept the offer", Accept(me.id, state.offer.terms), help=help, final=True)
+    if passes(_proposal, state, command := Offer(me.id, SOME_TERMS)):
+        help = f"Propose terms, for the other side to accept or counter. {GRADE_HELP[_proposal(state, command).grade]}"
+        yield Move("Make another offer" if state.offer else "Make an offer", command, (TERMS,), help=help)
+    if passes(_proposal, state, command := Offer(me.id, SOME_TERMS, major=True)):
+        help = f"As the winner, be generous. {GRADE_HELP['major']}"
+        yield Move("Offer a major compromise", command, (TERMS,), help=help)
     if not me.changed_belief:
         beliefs = dict(enumerate([*me.beliefs, "Add a belief"][: len(BELIEFS)], 1))
-        params = Param.choice("number", "Which", beliefs), Param("belief", "New belief", "text")
-        yield Move("Change a belief", ChangeBelief(me.id, 1, (*me.beliefs, "A new belief")[0]), params)
+        which = Param.choice("number", "Which", beliefs, help="The belief to replace.")
+        belief = words("belief", "New belief", help="What they believe now.", required=True)
+        help = "Rewrite one belief that this debate has changed. Their sheet keeps it."
+        yield Move("Change a belief", ChangeBelief(me.id, 1, "A new belief"), (which, belief), help=help, group=BESIDES)
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
     if state.phase == "compromise":
-        yield Move("Set the terms", Impose(SOME_TERMS), (TERMS,), "override" if state.awaited else "play")
+        help = "Settle the compromise yourself, which ends the debate."
+        kind: Literal["override", "play"] = "override" if state.awaited else "play"
+        yield Move("Set the terms", Impose(SOME_TERMS), (TERMS,), kind, help=help, final=True)
 
 
 CHAPTER: Final = Chapter[Debate](
     rules={Offer: offer, Accept: accept, Impose: impose, ChangeBelief: change_belief},
     events=[PoolsApplied, RoundBegan, Ended, Offered, Accepted, Compromised, BeliefsChanged],
+    glossary={
+        "Compromise": "The terms that end a debate. The loser offers first, and the further below its base the winner"
+        f" ends, the more the loser gets: {listed(f'{grade} from {lost} DP' for grade, (lost, _) in GRADES.items())}."
+        " A tie is fair.",
+        **{f"{grade.title()} compromise": text for grade, text in GRADE_HELP.items()},
+    },
 )

@@ -1,11 +1,11 @@
 """The GM's overrides."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Final
+from typing import Annotated, Final, NamedTuple
 
 from msgspec import Meta
 
-from domain.forms import REASON, override, someone
+from domain.forms import REASON, merged, override
 from domain.messages import Command, Event, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -18,21 +18,13 @@ from domain.rulesets.littlep6.maneuvers import ChooseEffects, choose_effects
 from domain.rulesets.littlep6.peeking import Change, change
 from domain.rulesets.littlep6.points import condition_moves
 from domain.rulesets.littlep6.setup import MAX_DP, Dp
-from domain.rulesets.littlep6.state import COMBAT, Debate, Debater, LittleP6Outcome, this_round
+from domain.rulesets.littlep6.state import COMBAT, Debate, Debater, LittleP6Outcome, Side, this_round
 from domain.rulesets.littlep6.tests import Reroll, RollOwn, reroll, roll_own
 from domain.text import Id, Words, because, listed
 
-_PLAINEST_ANSWERS: Final[dict[str, Callable[[Turn[Debate], str], None]]] = {
-    "roll": lambda turn, who: roll_own(turn, RollOwn(who)),
-    "reroll": lambda turn, who: reroll(turn, Reroll(who, again=False)),
-    "announce": lambda turn, who: announce(turn, Announce(who)),
-    "respond": lambda turn, who: respond(turn, Respond(who, "let_pass")),
-    "choose_effects": lambda turn, who: choose_effects(turn, ChooseEffects(who, impede=True)),
-}
-
 
 class Adjust(Command, tag="littlep6.adjust"):
-    """The GM sets a side's Disposition, or its base. At 0 DP the combat ends."""
+    """The GM sets a side's Disposition, or its base. What is left out stays as it is. At 0 DP the combat ends."""
 
     side: Id
     dp: Dp | None = None
@@ -57,6 +49,8 @@ class Passed(Event, tag="littlep6.passed"):
 
     participant: str
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         return this_round(state, self.participant, declared=True)
 
@@ -64,8 +58,6 @@ class Passed(Event, tag="littlep6.passed"):
 def adjust(turn: Turn[Debate], command: Adjust) -> None:
     turn.state.require("adjust a Disposition", *COMBAT)
     side = turn.state.side(command.side)
-    if command.dp is None and command.base is None:
-        raise Refused("bad_adjustment", "Give a new `dp`, a new `base`, or both.")
     base = side.base if command.base is None else command.base
     dp = min(side.dp, base) if command.dp is None else command.dp
     if dp > base:
@@ -87,20 +79,35 @@ def pass_for(turn: Turn[Debate], command: Pass) -> None:
     if not awaited:
         raise Refused("not_awaited", "There is nobody to pass for.")
     for who in [command.participant] if command.participant else awaited:
-        _pass(turn, turn.state.debater(who))
+        _plainest(turn.state, turn.state.debater(who)).play(turn)
 
 
-def _pass(turn: Turn[Debate], debater: Debater) -> None:
-    if question := turn.state.question:
-        _PLAINEST_ANSWERS[question.topic](turn, debater.id)
-    elif turn.state.phase == "compromise":
-        accept(turn, Accept(debater.id))
-    elif debater.now.may_change:
-        change(turn, Change(debater.id))
-    elif debater.status == "undecided":
-        sit_out(turn, SitOut(debater.id))
-    else:
-        turn.emit(Passed(debater.id, **aloud(f"The GM passes for {debater.name}.")))
+class _Answer(NamedTuple):
+    words: str
+    play: Callable[[Turn[Debate]], None]
+
+
+def _plainest(state: Debate, debater: Debater) -> _Answer:
+    """What a pass stands for. A move says it in its label, since it can change while the turn does not."""
+    who = debater.id
+    match state.question.topic if state.question else state.phase:
+        case "roll":
+            return _Answer("roll", lambda turn: roll_own(turn, RollOwn(who)))
+        case "reroll":
+            return _Answer("keep the roll", lambda turn: reroll(turn, Reroll(who, again=False)))
+        case "announce":
+            return _Answer("tell the truth", lambda turn: announce(turn, Announce(who)))
+        case "respond":
+            return _Answer("let it pass", lambda turn: respond(turn, Respond(who, "let_pass")))
+        case "choose_effects":
+            return _Answer("Impede", lambda turn: choose_effects(turn, ChooseEffects(who, impede=True)))
+        case "compromise":
+            return _Answer("accept", lambda turn: accept(turn, Accept(who)))
+        case _ if debater.now.may_change:
+            return _Answer("keep the action", lambda turn: change(turn, Change(who)))
+        case _ if debater.status == "undecided":
+            return _Answer("sit out", lambda turn: sit_out(turn, SitOut(who)))
+    return _Answer("no action", lambda turn: turn.emit(Passed(who, **aloud(f"The GM passes for {debater.name}."))))
 
 
 def call_off(turn: Turn[Debate], command: CallOff) -> None:
@@ -113,19 +120,34 @@ def call_off(turn: Turn[Debate], command: CallOff) -> None:
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
-    if awaited := [state.debater(each) for each in passable(state)]:
-        yield override(f"Pass for {listed(each.name for each in awaited)}", Pass())
-    if awaited[1:]:
-        yield override("Pass for one", Pass(awaited[0].id), someone("participant", "Who", awaited))
+    yield from _pass_moves(state)
     for side in state.sides:
         yield goal_move(side)
-        if state.phase in COMBAT:
-            dp, base = Param.number("dp", "DP", 0, side.base), Param.number("base", "Base", 1, max(side.base, 20))
-            yield override(f"Set the DP of {side.name}", Adjust(side.id, dp=side.dp), dp, REASON)
-            yield override(f"Set the base DP of {side.name}", Adjust(side.id, base=side.base), base, REASON)
+        yield from _adjustments(side) if state.phase in COMBAT else ()
     yield from condition_moves(state)
     yield from cast.gm_moves(state)
-    yield override("Call off", CallOff(), REASON)
+    yield override(
+        "Call off", CallOff(), REASON, help="End the debate now. A result that is decided stands.", final=True
+    )
+
+
+def _pass_moves(state: Debate) -> Iterator[Move]:
+    answers = [(each, _plainest(state, each).words) for each in map(state.debater, passable(state))]
+    help = "For a player who is away: Moot gives the plainest answer in their place."
+    if answers:
+        names, deeds = listed(each.name for each, _ in answers), listed(dict.fromkeys(w for _, w in answers), "or")
+        yield override(f"Pass for {names} ({deeds})", Pass(), help=help, final=state.phase == "compromise")
+    if answers[1:]:
+        ones = ((each, override(f"Pass for one ({w})", Pass(), help=help, short=f"Pass ({w})")) for each, w in answers)
+        yield from merged(ones, "participant")
+
+
+def _adjustments(side: Side) -> Iterator[Move]:
+    dp = Param.number("dp", "DP", 0, side.base, help="What it has left. At 0 the combat ends.", value=side.dp)
+    base = Param.number("base", "Base DP", 1, max(side.base, 20), help="The most that it can have.", value=side.base)
+    for param, short in (dp, "Set the DP"), (base, "Set the base DP"):
+        label, help = f"{short} of {side.name}", "Correct this side's Disposition."
+        yield override(label, Adjust(side.id), param, REASON, help=help, pieces=(side.piece,), short=short)
 
 
 CHAPTER: Final = Chapter[Debate](rules={Adjust: adjust, Pass: pass_for, CallOff: call_off}, events=[Passed])

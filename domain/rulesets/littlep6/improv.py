@@ -6,16 +6,22 @@ from typing import Annotated, Final
 from msgspec import Meta
 from msgspec.structs import replace
 
-from domain.forms import REASON, flag, passes, someone
+from domain.forms import REASON, flag, passes, someone, words
 from domain.messages import Act, Command, Event, aloud
 from domain.refusals import Refused, require_words
 from domain.ruleset import Chapter, Move, Param, Trial, Turn
+from domain.rulesets.littlep6.help import BESIDES
 from domain.rulesets.littlep6.points import ROUNDS, edge_param, give
 from domain.rulesets.littlep6.setup import MAX_LEVEL, Level, Modifier, Rounds
 from domain.rulesets.littlep6.state import Debate, Debater, Edge, Improv, Stakes, Test, Watch, check_closed, this_round
 from domain.rulesets.littlep6.tables import BLUFF_MARGIN, Source
-from domain.rulesets.littlep6.tests import CheckResult, begin_check, new_check, roll_check, settled_check, trial_of
+from domain.rulesets.littlep6.tests import CheckResult, begin_check, new_check, odds_of, roll_check, settled_check
 from domain.text import Id, Terms, Words, because
+
+_IMPROV: Final = (
+    "A small deed or a spell, once a round and on top of any action. The GM sets its test, and the ADV or DIS that a"
+    " success gives someone."
+)
 
 
 class Improvise(Act, tag="littlep6.improvise"):
@@ -25,11 +31,14 @@ class Improvise(Act, tag="littlep6.improvise"):
     spell: bool = False
 
 
-class RuleImprov(Command, tag="littlep6.rule_improv"):
-    """The GM tests an improv action: `level` dice must reach `difficulty`, to give `target` an `effect`."""
+class RuleImprov(Command, tag="littlep6.rule_improv", kw_only=True):
+    """The GM tests an improv action: `level` dice must reach `difficulty`, to give `target` an `effect`.
+
+    With no `level`, the character rolls their Mental.
+    """
 
     participant: Id
-    level: Level
+    level: Level | None = None
     difficulty: Annotated[int, Meta(ge=0, le=30)]
     target: Id
     effect: Modifier
@@ -50,6 +59,8 @@ class Improvised(Event, tag="littlep6.improvised"):
 
     participant: str
     improv: Improv
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return this_round(state, self.participant, improv=self.improv)
@@ -92,17 +103,22 @@ class ImprovDisallowed(Event, tag="littlep6.improv_disallowed"):
 
 
 def improvise(turn: Turn[Debate], command: Improvise) -> None:
-    turn.state.require("improvise", "declaring", "judging")
-    actor = turn.state.present(command.actor)
-    if actor.now.improvised or actor.now.improv:
-        raise Refused("already_improvised", f"{actor.name} has had their one improv action or spell this round.")
+    actor = _free_to_improvise(turn.state, command.actor)
     improv = Improv(require_words(command.deed, "the action"), command.spell)
     text = f"{actor.name} {'casts a spell' if command.spell else 'improvises'}{because(command.deed)}"
     turn.emit(Improvised(actor.id, improv, **aloud(text)))
 
 
+def _free_to_improvise(state: Debate, id: str) -> Debater:
+    state.require("improvise", "declaring", "judging")
+    actor = state.present(id)
+    if actor.now.improvised or actor.now.improv:
+        raise Refused("already_improvised", f"{actor.name} has had their one improv action or spell this round.")
+    return actor
+
+
 def rule_improv(turn: Turn[Debate], command: RuleImprov) -> None:
-    """The GM's command rolls as far as the first Lier, who rolls by a command of their own."""
+    """The GM's command rolls as far as the first Liar, who rolls by a command of their own."""
     begin_check(turn, improv_test(turn.state, command), "An improv action")
     for settle in (settle_improv, settle_awareness):
         if not turn.state.checks or turn.state.checks[-1].rolls[0].hidden:
@@ -117,7 +133,7 @@ def improv_test(state: Debate, command: RuleImprov) -> Test:
     if command.watch and state.present(command.watch.by) == actor:
         raise Refused("bad_watch", f"It takes somebody else to notice what {actor.name} does.")
     modifier = [Edge(Source.GM, command.modifier, "from the GM")] if command.modifier else []
-    return new_check(state, actor, "improv", command.level, command.difficulty, stakes, modifier)
+    return new_check(state, actor, "improv", command.level or actor.mental, command.difficulty, stakes, modifier)
 
 
 def settle_improv(turn: Turn[Debate]) -> None:
@@ -136,7 +152,8 @@ def settle_improv(turn: Turn[Debate]) -> None:
 def _awareness_test(state: Debate, actor: Debater, watch: Watch, result: CheckResult) -> Test:
     """Any announced pass counts as a bluff would, or the watcher's luck would tell the two apart."""
     total = result.difficulty + BLUFF_MARGIN if result.total is None else result.total
-    return new_check(state, state.debater(watch.by), "awareness", watch.level, total, Stakes(actor.id))
+    watcher = state.debater(watch.by)
+    return new_check(state, watcher, "awareness", watch.level or watcher.mental, total, Stakes(actor.id))
 
 
 def settle_awareness(turn: Turn[Debate]) -> None:
@@ -161,9 +178,11 @@ def _improviser(state: Debate, id: str) -> Debater:
 
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
-    if state.phase in ("declaring", "judging") and me.status != "absent" and not (me.now.improvised or me.now.improv):
-        params = Param("deed", "What you do", "text"), flag("spell", "It is a spell")
-        yield Move("Improv action or spell", Improvise(me.id, "As described at the table"), params)
+    if passes(_free_to_improvise, state, me.id):
+        deed = words("deed", "What you do", help="Such as: I slip a letter into his coat.", required=True)
+        spell = flag("spell", "It is a spell", help="A spell counts as your improv action for the round.")
+        command = Improvise(me.id, "As described at the table")
+        yield Move("Improv action or spell", command, (deed, spell), help=_IMPROV, group=BESIDES)
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
@@ -174,29 +193,36 @@ def gm_moves(state: Debate) -> Iterator[Move]:
 
 def _improv(actor: Debater, present: list[Debater]) -> Iterator[Move]:
     others = [each for each in present if each is not actor]
-    ruling = RuleImprov(actor.id, actor.mental, 3, actor.id, 1)
+    ruling = RuleImprov(participant=actor.id, difficulty=3, target=actor.id, effect=1)
     params = (
-        Param.number("level", "Dice", 1, MAX_LEVEL),
-        edge_param("modifier", "On this test"),
-        Param.number("difficulty", "Difficulty", 0, 30),
-        someone("target", "It affects", present),
-        edge_param("effect", "Effect"),
-        ROUNDS,
+        Param.number("level", "Dice", 1, MAX_LEVEL, help="Their level in the attribute that fits.", value=actor.mental),
+        replace(edge_param("modifier", "On this test", "For how well it is done."), advanced=True),
+        Param.number("difficulty", "Difficulty", 0, 30, help="The total to reach, such as a victim's attribute level."),
+        someone("target", "It affects", present, help="Who has the effect if it succeeds."),
+        edge_param("effect", "Effect", "What a success gives them."),
+        replace(ROUNDS, advanced=True),
     )
-    yield Move(f"Test {actor.name}'s improv action", ruling, params)
+    label, help = f"Test {actor.name}'s improv action", "Set the test and what it wins, and roll it."
+    yield Move(label, ruling, params, help=help, pieces=(actor.id,))
     if others:
-        watched = replace(ruling, watch=Watch(others[0].id, others[0].mental))
-        watch = someone("watch.by", "Who may notice", others), Param.number("watch.level", "Their dice", 1, MAX_LEVEL)
-        yield Move(f"Test {actor.name}'s improv action, which may be noticed", watched, params + watch)
-    yield Move(f"Disallow {actor.name}'s improv action", DisallowImprov(actor.id), (REASON,))
+        dice = "The dice of their Awareness Test. Left empty, they roll their Mental."
+        watch = (
+            someone("watch.by", "Who may notice", others, help="They notice if they reach the improviser's total."),
+            Param.number("watch.level", "Their dice", 1, MAX_LEVEL, help=dice, advanced=True),
+        )
+        watched, help = replace(ruling, watch=Watch(others[0].id)), f"{help} Then a watcher rolls to notice it."
+        yield Move(f"{label}, which may be noticed", watched, params + watch, help=help, pieces=(actor.id,))
+    label, help = f"Disallow {actor.name}'s improv action", "Turn it down. They may try another this round."
+    yield Move(label, DisallowImprov(actor.id), (REASON,), help=help, pieces=(actor.id,))
 
 
 def improv_odds(view: Debate, command: RuleImprov) -> Iterator[Trial[Debate]]:
-    yield trial_of(view, improv_test(view, command), {"success": command.participant})
+    return odds_of(view, improv_test(view, command), command.participant, "The improv action succeeds")
 
 
 CHAPTER: Final = Chapter[Debate](
     rules={Improvise: improvise, RuleImprov: rule_improv, DisallowImprov: disallow_improv},
     events=[Improvised, ImprovTested, AwarenessTested, ImprovDisallowed],
     odds={RuleImprov: improv_odds},
+    glossary={"Improv action": _IMPROV},
 )

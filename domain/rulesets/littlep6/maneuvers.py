@@ -1,18 +1,27 @@
 """What a successful Maneuver buys."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import compress, product
 from typing import Final
 
 from domain.cast import changed
+from domain.forms import one_of
 from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
-from domain.ruleset import Chapter, Move, Param, Turn
+from domain.ruleset import Chapter, Move, Turn
 from domain.rulesets.littlep6.cast import counting_stubborn
+from domain.rulesets.littlep6.help import TRAITS
 from domain.rulesets.littlep6.points import give
+from domain.rulesets.littlep6.setup import EffectCosts
 from domain.rulesets.littlep6.state import Debate, Debater, Edge, Roll, answered
 from domain.rulesets.littlep6.tables import Source, Trait
 from domain.text import listed
+
+EFFECTS: Final = {
+    "Impede": "Your target has +1 DIS on their next action.",
+    "+1 ADV": "You have +1 ADV on your next action.",
+    "Disarm": "Your target loses a trait for the rest of the debate.",
+}
 
 
 class ChooseEffects(Act, tag="littlep6.choose_effects"):
@@ -90,12 +99,21 @@ def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if not (roll := state.asks(me, "choose_effects")):
         return
     target = target_of(state, roll)
-    traits = {trait: trait.label for trait in target.traits if target.has(trait)}
-    for disarm, advantage, impede in product([None, *list(traits)[:1]], (False, True), (False, True)):
+    traits = [trait for trait in target.traits if target.has(trait)]
+    which = one_of("disarm", "Trait", traits, TRAITS, help=f"The trait that {target.name} loses.")
+    for disarm, advantage, impede in product([None, *traits[:1]], (False, True), (False, True)):
         choice = ChooseEffects(me.id, impede, advantage, disarm)
-        names = ["Impede"] * impede + ["+1 ADV"] * advantage + ["Disarm"] * bool(disarm)
+        names = list(compress(EFFECTS, (impede, advantage, disarm)))
         if names and affordable(state, roll, choice):
-            yield Move(", ".join(names), choice, (Param.choice("disarm", "Trait", traits),) if disarm else ())
+            help, group = " ".join(EFFECTS[name] for name in names), f"Spend the Maneuver's margin on {target.name}"
+            yield Move(", ".join(names), choice, (which,) if disarm else (), help=help, group=group)
 
 
-CHAPTER: Final = Chapter[Debate](rules={ChooseEffects: choose_effects}, events=[Outmaneuvered])
+CHAPTER: Final = Chapter[Debate](
+    rules={ChooseEffects: choose_effects},
+    events=[Outmaneuvered],
+    glossary={
+        "Disarm": f"An effect of a Maneuver, for a margin of {EffectCosts().disarm}. {EFFECTS['Disarm']}",
+        "Impede": f"An effect of a Maneuver, which any success buys. {EFFECTS['Impede']}",
+    },
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from domain.forms import passes, someone
+from domain.forms import passes
 from domain.messages import Act, Event, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Trial, Turn
@@ -19,8 +19,10 @@ from domain.rulesets.littlep6.declaring import (
     plans,
     write_down,
 )
+from domain.rulesets.littlep6.help import BESIDES, TRAITS
 from domain.rulesets.littlep6.state import (
     WITHDRAWAL,
+    AboutSecret,
     Debate,
     Debater,
     Deed,
@@ -33,7 +35,7 @@ from domain.rulesets.littlep6.state import (
     this_round,
 )
 from domain.rulesets.littlep6.tables import Action, Trait
-from domain.rulesets.littlep6.tests import begin_check, reading_check, roll_check, settled_check, trial_of
+from domain.rulesets.littlep6.tests import begin_check, odds_of, reading_check, roll_check, settled_check
 from domain.text import Id
 
 
@@ -62,12 +64,14 @@ class Peeked(Event, tag="littlep6.peeked"):
     success: bool
     may_change: bool
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         state = spend(check_closed(state), self.participant, Trait.EMPATHETIC)
-        return this_round(state, self.participant, may_change=self.may_change)
+        return this_round(state, self.participant, may_change=self.may_change, peeked_at=self.target)
 
 
-class Glimpsed(Event, tag="littlep6.glimpsed"):
+class Glimpsed(AboutSecret, tag="littlep6.glimpsed"):
     """A peek showed an action."""
 
     participant: str
@@ -76,11 +80,17 @@ class Glimpsed(Event, tag="littlep6.glimpsed"):
     def apply(self, state: Debate) -> Debate:
         return this_round(state, self.participant, glimpse=self.glimpse)
 
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.glimpse.participant, "action"
+
 
 class Reconsidered(Event, tag="littlep6.reconsidered"):
     """A character has had their chance to change their action."""
 
     participant: str
+
+    ends_turn = False
 
     def apply(self, state: Debate) -> Debate:
         return this_round(state, self.participant, may_change=False)
@@ -103,7 +113,7 @@ def peek_test(state: Debate, command: Peek) -> Test:
 
 
 def settle_peek(turn: Turn[Debate]) -> None:
-    """The target may have left while a Lier's peek was in doubt."""
+    """The target may have left while a Liar's peek was in doubt."""
     peeker, stakes, result = settled_check(turn.state)
     target = turn.state.debater(stakes.target)
     text = f"{peeker.name} {'reads' if result.success else 'fails to read'} {target.name}."
@@ -112,7 +122,8 @@ def settle_peek(turn: Turn[Debate]) -> None:
     if result.success and target.now.point:
         first = target.now.deeds[0]
         text = f"{peeker.name} sees what {target.name} wrote down: {in_words(turn.state, first)}."
-        turn.emit(Glimpsed(peeker.id, Glimpse(target.id, first), text=text, audience=alone(peeker.id)))
+        glimpse = Glimpse(target.id, first)
+        turn.emit(Glimpsed(peeker.id, glimpse, origin=target.now.origin, text=text, audience=alone(peeker.id)))
 
 
 def change(turn: Turn[Debate], command: Change) -> None:
@@ -144,15 +155,21 @@ def within_reach(state: Debate, peeker: Debater) -> list[Debater]:
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if me.now.may_change:
-        yield Move("Keep the action", Change(me.id))
-        for label, first, scheme, params in plans(me, within_reach(state, me)):
-            yield Move(f"Change the action{label}", Change(me.id, first.action, first.target, scheme), params)
-    if readable := [each for each in state.opponents(me) if passes(peek_test, state, Peek(me.id, each.id))]:
-        yield Move("Peek (Empathetic)", Peek(me.id, readable[0].id), (someone("target", "At", readable),))
+        help = "Leave your action as it is. Nobody can tell whether you kept it or changed it."
+        yield Move("Keep the action", Change(me.id), help=help, declines=True)
+        for label, first, scheme, params in plans(state, me, within_reach(state, me)):
+            help = "Replace your secret action, now that you have seen theirs. Your point stays as it is."
+            yield Move(
+                f"Change the action{label}", Change(me.id, first.action, first.target, scheme), params, help=help
+            )
+    # With one move for each target, none changes its id as others declare.
+    for target in state.opponents(me) if me.can_use(Trait.EMPATHETIC) else ():
+        if passes(peek_test, state, command := Peek(me.id, target.id)):
+            yield Move(f"Peek at {target.name}'s action", command, help=TRAITS[Trait.EMPATHETIC], group=BESIDES)
 
 
 def peek_odds(view: Debate, command: Peek) -> Iterator[Trial[Debate]]:
-    yield trial_of(view, peek_test(view, command), {"success": command.actor})
+    return odds_of(view, peek_test(view, command), command.actor, "The peek shows their action")
 
 
 def change_odds(view: Debate, command: Change) -> Iterator[Trial[Debate]]:
@@ -164,4 +181,5 @@ CHAPTER: Final = Chapter[Debate](
     rules={Peek: peek, Change: change},
     events=[Peeked, Glimpsed, Reconsidered],
     odds={Peek: peek_odds, Change: change_odds},
+    glossary={"Peek": "Empathetic's look at an opponent's face-down action. Only the one who peeks sees it."},
 )

@@ -7,17 +7,21 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import REASON, flag, override, someone
+from domain.forms import REASON, flag, for_any_of, override
 from domain.messages import MAX_CAST, Command, Event, aloud
 from domain.refusals import Refused, require_distinct
 from domain.ruleset import Chapter, Move, Param, Turn
+from domain.rulesets.littlep6.help import BELIEF, PROMISE
 from domain.rulesets.littlep6.setup import MAX_EDGE, MAX_ROUNDS, Modifier, Rounds
 from domain.rulesets.littlep6.state import COMBAT, Condition, Debate, Debater, Deed, Edge, Point, Ruling, this_round
 from domain.rulesets.littlep6.tables import ADVANTAGE_TRAITS, APPEAL_TRAITS, BELIEFS, Action, Source, Trait
 from domain.text import Id, Words, counted, listed
 
 Rulings = Annotated[tuple[Ruling, ...], Meta(max_length=MAX_CAST)]
-ROUNDS: Final = Param.number("rounds", "For how many rounds", 1, MAX_ROUNDS)
+_MANEUVER_EFFECTS: Final = (Source.IMPEDE, Source.MANEUVER)
+ROUNDS: Final = Param.number(
+    "rounds", "For how many rounds", 1, MAX_ROUNDS, help="This one counts, unless its tests have been rolled."
+)
 
 
 class Judge(Command, tag="littlep6.judge"):
@@ -86,11 +90,15 @@ def of_trait(debater: Debater, trait: Trait | None, source: Source = Source.TRAI
 
 
 def _lasting(state: Debate, debater: Debater) -> Iterator[Edge]:
+    yield from for_the_combat(debater)
+    yield from (each.edge for each in debater.conditions if each.first_round <= state.round)
+
+
+def for_the_combat(debater: Debater) -> Iterator[Edge]:
     if debater.in_fight:
         yield Edge(Source.FIGHT, -1, "for arguing in a fight")
     if debater.wrong_calls:
         yield Edge(Source.WRONG_CALL, -debater.wrong_calls, "for a wrong accusation")
-    yield from (each.edge for each in debater.conditions if each.first_round <= state.round)
 
 
 def ruled(state: Debate, debater: Debater) -> tuple[Edge, ...]:
@@ -112,8 +120,8 @@ def granted(ruling: Ruling) -> list[Edge]:
 
 def for_check(state: Debate, debater: Debater, more: Iterable[Edge]) -> tuple[Edge, ...]:
     """A Maneuver's effects bear on actions alone."""
-    lasting = [edge for edge in _lasting(state, debater) if edge.source not in (Source.IMPEDE, Source.MANEUVER)]
-    return _allowed([*lasting, *more])
+    kept = [edge for edge in _lasting(state, debater) if edge.source not in _MANEUVER_EFFECTS]
+    return _allowed([*kept, *more])
 
 
 def _allowed(edges: list[Edge]) -> tuple[Edge, ...]:
@@ -123,6 +131,10 @@ def _allowed(edges: list[Edge]) -> tuple[Edge, ...]:
 
 def without_advantage(edges: Iterable[Edge]) -> tuple[Edge, ...]:
     return tuple(edge for edge in edges if edge.value < 0)
+
+
+def net_of(edges: Iterable[Edge]) -> int:
+    return sum(edge.value for edge in edges)
 
 
 def worth(value: int) -> str:
@@ -193,37 +205,56 @@ def give(turn: Turn[Debate], who: Debater, edge: Edge, rounds: int = 1, later: b
     """It counts from this round, unless it is for `later` or this round's tests have been rolled."""
     first = turn.state.round + (later or turn.state.phase == "testing")
     span = f"{counted(rounds, 'round')}, from round {first}" if rounds > 1 else f"round {first}"
-    text = f"{who.name} has {worth(edge.value)} {edge.why}, for {span}."
+    until_action = edge.source in _MANEUVER_EFFECTS
+    text = f"{who.name} has {worth(edge.value)} {edge.why}, for {'their next action' if until_action else span}."
     text = text if edge.value else f"{who.name} has no ADV or DIS from the GM."
-    turn.emit(ConditionGained(who.id, Condition(edge, first, first + rounds - 1), **aloud(text)))
+    turn.emit(ConditionGained(who.id, Condition(edge, first, first + rounds - 1, until_action), **aloud(text)))
 
 
 # Moves.
 
 
 def ruling_moves(state: Debate) -> Iterator[Move]:
+    help = "Grant or strike ADV and DIS, and do not roll yet. This replaces any earlier ruling on the point."
+    other = edge_param("rulings.0.other", "Anything else", "For any other reason.")
     for each in state.acting:
-        form = *ruling_params(state, "rulings.0", each), edge_param("rulings.0.other", "Anything else")
-        yield override(f"Rule on {each.name}'s point", Judge((each.now.ruling or Ruling(each.id),)), *form)
+        label, command = f"Rule on {each.name}'s point", Judge((Ruling(each.id),))
+        form = *ruling_params(state, "rulings.0", each), other
+        yield override(label, command, *form, help=help, pieces=(each.id,), short="Rule on the point")
 
 
 def ruling_params(state: Debate, path: str, debater: Debater) -> Iterator[Param]:
-    yield flag(f"{path}.roleplay", f"{debater.name} stayed in character")
-    yield flag(f"{path}.fits_action", f"{debater.name}'s point fits the action")
-    yield flag(f"{path}.repeated", f"{debater.name} repeated a point")
-    yield edge_param(f"{path}.environment", f"{debater.name}'s environment")
-    for source, words in strikable(state, debater).items():
-        yield flag(f"{path}.strike.{source}", f"Strike {debater.name}'s {words}")
+    name = debater.name
+    yield flag(f"{path}.roleplay", f"{name} stayed in character", help="It gives +1 ADV.")
+    yield flag(f"{path}.fits_action", f"{name}'s point fits the action", help="It gives +1 ADV.")
+    yield flag(f"{path}.repeated", f"{name} repeated a point", help="It gives +1 DIS.")
+    yield edge_param(f"{path}.environment", f"{name}'s environment", "For the audience, the place or their past.")
+    for source, claim in strikable(state, debater).items():
+        yield flag(f"{path}.strike.{source}", f"Strike {name}'s {claim}", help="It will not count.", advanced=True)
 
 
-def edge_param(path: str, label: str) -> Param:
-    return Param.number(path, f"{label} (ADV, or below 0 DIS)", -MAX_EDGE, MAX_EDGE)
+def edge_param(path: str, label: str, help: str) -> Param:
+    help += " Each ADV adds a coin worth 0 or 1 to a roll, and each DIS takes one off."
+    return Param.number(path, f"{label} (ADV, or below 0 DIS)", -MAX_EDGE, MAX_EDGE, help=help)
 
 
 def condition_moves(state: Debate) -> Iterator[Move]:
     if state.phase in COMBAT and (present := state.all_present):
-        params = someone("participant", "Who", present), edge_param("effect", "Effect"), ROUNDS, REASON
-        yield override("Give lasting ADV or DIS", SetCondition(present[0].id, 1), *params)
+        effect = edge_param("effect", "Effect", "With 0, the last that you gave them ends.")
+        help = "It counts on all their rolls for some rounds, in place of the last that you gave them."
+        move = override("Give lasting ADV or DIS", SetCondition("", 1), effect, ROUNDS, REASON, help=help)
+        yield for_any_of(present, move, "participant")
 
 
-CHAPTER: Final = Chapter[Debate](rules={Judge: judge, SetCondition: set_condition}, events=[Judged, ConditionGained])
+CHAPTER: Final = Chapter[Debate](
+    rules={Judge: judge, SetCondition: set_condition},
+    events=[Judged, ConditionGained],
+    glossary={
+        "ADV": "Advantage: it adds a coin, worth 0 or 1, to a roll. ADV and DIS cancel one for one.",
+        "DIS": "Disadvantage: it takes a coin, worth 0 or 1, off a roll. ADV and DIS cancel one for one.",
+        "Belief": BELIEF,
+        "Point": "What a character says aloud on their turn. It can claim appeals, beliefs, evidence and a promise,"
+        " which the GM may strike.",
+        "Promise": PROMISE,
+    },
+)

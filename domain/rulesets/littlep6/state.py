@@ -7,11 +7,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import changed, find, member_of
-from domain.messages import EVERYONE, Audience, Message, Outcome, Secret, State, View, Viewer
+from domain.messages import EVERYONE, Audience, Event, Message, Outcome, Secret, State, View, Viewer
 from domain.refusals import Refused, absent, over
 from domain.ruleset import Standing
 from domain.rulesets.littlep6.setup import Level, LittleP6Sheet, Modifier, Options
-from domain.rulesets.littlep6.tables import Action, Kind, Source, Trait
+from domain.rulesets.littlep6.tables import APPEAL_TRAITS, BELIEFS, Action, Grade, Kind, Source, Trait
 from domain.text import Id, Words, listed
 
 MAX_PROMISES: Final = 100
@@ -20,7 +20,6 @@ Phase = Literal["declaring", "judging", "testing", "compromise", "over"]
 
 COMBAT: Final[tuple[Phase, ...]] = ("declaring", "judging", "testing")
 Status = Literal["undecided", "arguing", "withdrawn", "watching", "absent"]
-Grade = Literal["minor", "fair", "major"]
 Topic = Literal["roll", "reroll", "announce", "respond", "choose_effects"]
 Purpose = Literal["action", "scheme", "opposing", "last_test", "peek", "insight", "improv", "awareness"]
 _NOW: Final = {
@@ -46,6 +45,10 @@ class Point(Message):
     evidence: bool = False
     promise: Words = ""
 
+    @property
+    def claims(self) -> list[Source]:
+        return [each for each in (*APPEAL_TRAITS, *BELIEFS, Source.EVIDENCE) if getattr(self, each)]
+
 
 class Ruling(Message):
     """The GM's word on a point. `strike` removes what a source would give."""
@@ -60,10 +63,10 @@ class Ruling(Message):
 
 
 class Watch(Message):
-    """Somebody who may notice an improv action, and the dice of their Awareness Test."""
+    """Somebody who may notice an improv action, and the dice of their Awareness Test: by default, their Mental."""
 
     by: Id
-    level: Level
+    level: Level | None = None
 
 
 class Edge(Message):
@@ -75,11 +78,12 @@ class Edge(Message):
 
 
 class Condition(Message):
-    """An ADV or a DIS that holds from one round to another."""
+    """An ADV or a DIS that holds from one round to another. With `until_action`, it outlasts rounds with no action."""
 
     edge: Edge
     first_round: int
     last_round: int
+    until_action: bool = False
 
 
 class Deed(Message):
@@ -107,7 +111,10 @@ class Improv(Message):
 
 
 class ThisRound(Message):
-    """A character's part in a round. Until `revealed`, only their own seat sees `deeds`; a second is a scheme."""
+    """A character's part in a round. Until `revealed`, only their own seat sees `deeds`; a second is a scheme.
+
+    `origin` is the version at which the deeds were written down.
+    """
 
     declared: bool = False
     point: Point | None = None
@@ -118,6 +125,8 @@ class ThisRound(Message):
     may_change: bool = False
     improvised: bool = False
     improv: Improv | None = None
+    peeked_at: str | None = None
+    origin: int | None = None
 
 
 class Debater(LittleP6Sheet, kw_only=True):
@@ -161,6 +170,11 @@ class Side(Message):
     heal_pool: int = 0
     wounded: bool = False
 
+    @property
+    def piece(self) -> str:
+        """Its id on the board, which no participant can have."""
+        return f"/side/{self.id}"
+
 
 class Verdict(Message):
     """How a roll went, and for a Maneuver the margin that it has to spend."""
@@ -174,7 +188,7 @@ class Roll(Message):
     """One character's part in a test. With no `deed` it opposes or is a check, and with `dp` 0 it adds to no pool.
 
     While it is `hidden`, `total` and `verdict` are null for all but their own seat. `claimed` is an announced pass,
-    and `conceded` an announced failure.
+    and `conceded` an announced failure. `origin` is the version at which it was rolled.
     """
 
     participant: str
@@ -192,6 +206,7 @@ class Roll(Message):
     success: bool | None = None
     effects_chosen: bool = False
     conceded: bool = False
+    origin: int | None = None
 
 
 class Question(Message):
@@ -265,6 +280,8 @@ class LittleP6Outcome(Outcome, tag="littlep6"):
 class Debate(State, View, tag="littlep6"):
     """A seat's view is the state with other people's secrets blanked. `tests` stay until the next reveal."""
 
+    REVISION = 2
+
     sides: tuple[Side, ...] = ()
     participants: tuple[Debater, ...] = ()
     initiative: tuple[str, ...] = ()
@@ -331,6 +348,11 @@ class Debate(State, View, tag="littlep6"):
         if question and (question.topic, question.participant) == (topic, debater.id):
             return self.tests[question.test].roll_of(debater.id)
         return None
+
+    def in_order(self, debaters: Iterable[Debater]) -> list[Debater]:
+        """By initiative. Those who have no place in it come last."""
+        places = {id: nth for nth, id in enumerate(self.initiative)}
+        return sorted(debaters, key=lambda each: places.get(each.id, len(places)))
 
     @property
     def acting(self) -> list[Debater]:
@@ -419,6 +441,26 @@ def check_closed(state: Debate) -> Debate:
 
 
 # Secrets.
+
+
+class AboutSecret(Event, kw_only=True):
+    """An event that holds a written action or a roll, or that shows one to the table.
+
+    `origin` is the version at which it was written or rolled, which is public. Events of 0.1.0 have none.
+    """
+
+    origin: int | None = None
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """Whose secret it is, and of which kind."""
+        raise NotImplementedError
+
+    def concerns(self, secret: Event) -> bool:
+        """It never compares what the two hold, or an amendment could tell the GM whether they are alike."""
+        return (
+            isinstance(secret, AboutSecret) and secret.subject == self.subject and secret.origin in (None, self.origin)
+        )
 
 
 def alone(participant: str) -> Secret:

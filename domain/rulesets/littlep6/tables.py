@@ -1,7 +1,7 @@
 """The rulebook's names and tables."""
 
 from enum import auto
-from typing import Final, Self
+from typing import Final, Literal, Self
 
 from domain.text import Choice, plain
 
@@ -10,6 +10,17 @@ POINTS: Final = (1, 2, 3, 0, 0, 1)
 """What each face of a d6 is worth."""
 COIN: Final = (0, 1)
 BLUFF_MARGIN: Final = 1
+ACTION_DP: Final = 1
+DOUBLED_DP: Final = 2
+"""What an Attack or a Defend adds to its pool, for a character with the trait in `DOUBLING_TRAITS`."""
+
+Grade = Literal["minor", "fair", "major"]
+GRADES: Final[dict[Grade, tuple[int, str]]] = {
+    "minor": (0, "a small part of its goal"),
+    "fair": (2, "about half of its goal"),
+    "major": (4, "nearly all of its goal"),
+}
+"""The fewest DP below its base at which a winner owes this compromise, and what the loser then gets."""
 
 
 class Trait(Choice):

@@ -1,22 +1,26 @@
 """Tests: the dice, the action table, who wins, and Trickster's second try."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, product
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from domain.dice import MAX_DICE, Dice, Sum
+from domain.forms import passes
 from domain.messages import EVERYONE, Act, Audience, Command, Event, aloud
 from domain.refusals import Refused
-from domain.ruleset import Chapter, Move, Trial, Turn
+from domain.ruleset import Bar, Chapter, Headline, Move, Result, Trial, Turn
 from domain.rulesets.littlep6.cast import require_trait
+from domain.rulesets.littlep6.help import DICE, TRAITS
 from domain.rulesets.littlep6.points import (
     Judged,
     Rulings,
     for_check,
+    granted,
     in_brackets,
+    net_of,
     new_rulings,
     of_trait,
     rule_on,
@@ -24,8 +28,10 @@ from domain.rulesets.littlep6.points import (
     ruling_moves,
     ruling_params,
     without_advantage,
+    worth,
 )
 from domain.rulesets.littlep6.state import (
+    AboutSecret,
     Debate,
     Debater,
     Deed,
@@ -42,18 +48,40 @@ from domain.rulesets.littlep6.state import (
     side_changed,
     spend,
 )
-from domain.rulesets.littlep6.tables import ACTION_TABLE, COIN, DOUBLING_TRAITS, POINTS, Action, Kind, Source, Trait
+from domain.rulesets.littlep6.tables import (
+    ACTION_DP,
+    COIN,
+    DOUBLED_DP,
+    DOUBLING_TRAITS,
+    POINTS,
+    Action,
+    Kind,
+    Source,
+    Trait,
+)
 from domain.text import listed
+
+_MOST_UP_FRONT: Final = 5
+_MOST_HEADLINES: Final = 6
 
 
 class Resolve(Command, tag="littlep6.resolve"):
-    """The GM makes any last rulings, and the round's tests are rolled."""
+    """The GM makes any last rulings, and the round's tests are rolled.
+
+    A blank ruling takes back an earlier one, unless `skip_blank` says that it is only a form's empty boxes.
+    """
 
     rulings: Rulings = ()
+    skip_blank: bool = False
+
+    @property
+    def made(self) -> Sequence[Ruling]:
+        filled = [each for each in self.rulings if granted(each) or any(each.strike.values())]
+        return filled if self.skip_blank else self.rulings
 
 
 class RollOwn(Act, tag="littlep6.roll"):
-    """Roll the test that awaits you. Nobody else sees a Lier's roll."""
+    """Roll the test that awaits you. Nobody else sees a Liar's roll."""
 
 
 class Reroll(Act, tag="littlep6.reroll"):
@@ -74,19 +102,27 @@ class TestSet(Event, tag="littlep6.test_set"):
 
     test: Test
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
         return replace(state, tests=(*state.tests, self.test), question=None)
 
 
-class Totalled(Event, tag="littlep6.totalled"):
+class Totalled(AboutSecret, tag="littlep6.totalled"):
     """A roll came to `total`. The last test of one who withdraws serves in several `tests`."""
 
     tests: tuple[int, ...]
     participant: str
     total: int
 
+    ends_turn = False
+
     def apply(self, state: Debate) -> Debate:
-        return answered(state, self.tests, self.participant, total=self.total)
+        return answered(state, self.tests, self.participant, total=self.total, origin=self.origin)
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.participant, "roll"
 
 
 class Asked(Event, tag="littlep6.asked"):
@@ -134,17 +170,21 @@ class Tested(Event, tag="littlep6.tested"):
 
 
 def resolve(turn: Turn[Debate], command: Resolve) -> None:
-    """A Lier rolls by a command of their own, so that they can use their own dice."""
-    rule_on(turn, command.rulings)
-    turn.state.require_answered()
-    if waiting := [each.name for each in turn.state.participants if each.now.improv]:
-        raise Refused("improv_first", f"First rule on the improv action of {listed(waiting)}.")
+    """A Liar rolls by a command of their own, so that they can use their own dice."""
+    rule_on(turn, command.made)
+    _require_nothing_pending(turn.state)
     turn.emit(TestsBegan(**aloud(f"The tests of round {turn.state.round} are rolled.")))
     for index, test in enumerate(list(tests_of_round(turn.state))):
         turn.emit(TestSet(test, **aloud(_test_line(turn.state, test))))
         for roll in test.rolls:
             if test.kind is not Kind.LOSE and not roll.hidden:
                 throw(turn, index, roll)
+
+
+def _require_nothing_pending(state: Debate) -> None:
+    state.require_answered()
+    if waiting := [each.name for each in state.participants if each.now.improv]:
+        raise Refused("improv_first", f"First rule on the improv action of {listed(waiting)}.")
 
 
 def tests_of_round(state: Debate) -> Iterator[Test]:
@@ -161,23 +201,17 @@ def called_for(state: Debate, actor: Debater, deed: Deed, scheme: bool = False) 
     """Two whose first actions meet each other in an Against Test share it."""
     target = state.debater(deed.target or "")
     theirs = target.now.deeds[0] if target.now.deeds else None
-    kind = _kind(state, deed, theirs)
+    kind = state.options.test_for(deed.action, theirs.action) if theirs else Kind.ATTRIBUTE
     roll = _acting(state, actor, deed, kind, scheme)
     if theirs is None or kind is not Kind.AGAINST:
         return Test(kind, (roll,), None if kind is Kind.LOSE else target.mental)
-    if not scheme and theirs.target == actor.id and _kind(state, theirs, deed) is Kind.AGAINST:
+    if not scheme and theirs.target == actor.id and state.options.test_for(theirs.action, deed.action) is kind:
         return Test(kind, (roll, _acting(state, target, theirs, kind, scheme=False)))
     return Test(kind, (roll, _opposing(state, target, "opposing" if theirs.target else "last_test")))
 
 
 def _opposing(state: Debate, who: Debater, purpose: Purpose) -> Roll:
     return Roll(who.id, who.side or "", purpose, None, who.mental, ruled(state, who), 0, who.can_use(Trait.LIAR))
-
-
-def _kind(state: Debate, yours: Deed, theirs: Deed | None) -> Kind:
-    if theirs is None:
-        return Kind.ATTRIBUTE
-    return (ACTION_TABLE[yours.action] | state.options.action_table.get(yours.action, {}))[theirs.action]
 
 
 def _acting(state: Debate, actor: Debater, deed: Deed, kind: Kind, scheme: bool) -> Roll:
@@ -193,7 +227,7 @@ def _acting(state: Debate, actor: Debater, deed: Deed, kind: Kind, scheme: bool)
 
 def _dp(state: Debate, actor: Debater, action: Action) -> int:
     if action in DOUBLING_TRAITS:
-        return 2 if actor.has(DOUBLING_TRAITS[action]) else 1
+        return DOUBLED_DP if actor.has(DOUBLING_TRAITS[action]) else ACTION_DP
     return state.options.feint_dp if action is Action.FEINT else 0
 
 
@@ -224,7 +258,7 @@ class P6(Dice[int], frozen=True):
 
     @classmethod
     def of(cls, level: int, edges: Iterable[Edge]) -> "P6":
-        return cls(level, len(POINTS), sum(edge.value for edge in edges))
+        return cls(level, len(POINTS), net_of(edges))
 
     @property
     def dice(self) -> Sum:
@@ -237,9 +271,12 @@ class P6(Dice[int], frozen=True):
     def total(self, points: int, heads: int) -> int:
         return points + heads if self.net > 0 else max(points - heads, 0)
 
-    def throw(self, turn: Turn[Debate], who: Debater, purpose: str, audience: Audience) -> int:
+    def throw(self, turn: Turn[Debate], who: Debater, purpose: str, audience: Audience) -> tuple[int, str]:
+        """The total, and the words that name its parts."""
         points = turn.roll(self.dice, who, purpose, audience)
-        return self.total(points, turn.roll(self.coins, who, f"{purpose}_coins", audience) if self.net else 0)
+        heads = turn.roll(self.coins, who, f"{purpose}_coins", audience) if self.net else 0
+        total, coins = self.total(points, heads), f"{'+' if self.net > 0 else '-'} {heads} for {worth(self.net)[1:]}"
+        return total, f"{total} ({points} on the dice {coins})" if self.net else str(total)
 
     def chances(self) -> Mapping[int, float]:
         totals: dict[int, float] = defaultdict(float)
@@ -263,11 +300,11 @@ def throw(turn: Turn[Debate], index: int, roll: Roll, purpose: str = "") -> None
         if each.participant == who.id and each.purpose == roll.purpose == "last_test"
     }
     total = next((each for each in same.values() if each is not None), None)
+    sum_up = str(total)
     if total is None:
-        total = P6.of(roll.level, roll.edges).throw(turn, who, purpose or roll.purpose, audience)
-    turn.emit(
-        Totalled(tuple(same) or (index,), who.id, total, text=f"{who.name}'s total is {total}.", audience=audience)
-    )
+        total, sum_up = P6.of(roll.level, roll.edges).throw(turn, who, purpose or roll.purpose, audience)
+    text = f"{who.name}'s total is {sum_up}."
+    turn.emit(Totalled(tuple(same) or (index,), who.id, total, origin=turn.origin, text=text, audience=audience))
 
 
 def may_reroll(state: Debate, test: Test, roll: Roll) -> bool:
@@ -324,7 +361,7 @@ def score(turn: Turn[Debate], index: int, roll: Roll, action: Action) -> None:
 
 
 # Checks are the tests outside the action table: a peek, an Insight Check, an improv action and an Awareness Test.
-# A check is the last of the debate's `tests` until it is settled, so that a Lier rolls and announces it like any other.
+# A check is the last of the debate's `tests` until it is settled, so that a Liar rolls and announces it like any other.
 
 
 class CheckResult(NamedTuple):
@@ -380,26 +417,50 @@ def settled_check(state: Debate) -> tuple[Debater, Stakes, CheckResult]:
 
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if roll := state.asks(me, "roll"):
-        yield Move("Roll in secret" if roll.hidden else "Roll", RollOwn(me.id))
+        help = (
+            "Only you see the dice. You then announce how it went." if roll.hidden else "Roll the test that awaits you."
+        )
+        yield Move("Roll in secret" if roll.hidden else "Roll", RollOwn(me.id), help=help)
     if state.asks(me, "reroll"):
-        yield Move("Keep the roll", Reroll(me.id, again=False))
-        yield Move("Roll again (Trickster)", Reroll(me.id))
+        help = "Let the roll stand, and save Trickster for later."
+        yield Move("Keep the roll", Reroll(me.id, again=False), help=help, declines=True)
+        yield Move("Roll again (Trickster)", Reroll(me.id), help=TRAITS[Trait.TRICKSTER])
 
 
 def gm_moves(state: Debate) -> Iterator[Move]:
     if state.phase == "judging":
-        if not (state.question or any(each.now.improv for each in state.participants)):
-            rulings = tuple(each.now.ruling or Ruling(each.id) for each in state.acting)
-            params = (p for nth, each in enumerate(state.acting) for p in ruling_params(state, f"rulings.{nth}", each))
-            yield Move("Roll the tests", Resolve(rulings), tuple(params))
+        if passes(_require_nothing_pending, state):
+            yield _resolve_move(state)
         yield from ruling_moves(state)
 
 
+def _resolve_move(state: Debate) -> Move:
+    """Of each point that has no ruling yet, it asks first what is most often granted: role-play."""
+    unruled = [each for each in state.acting if not each.now.ruling]
+    params = tuple(
+        replace(param, advanced=len(unruled) > _MOST_UP_FRONT or not param.path.endswith(".roleplay"))
+        for nth, each in enumerate(unruled)
+        for param in ruling_params(state, f"rulings.{nth}", each)
+    )
+    command = Resolve(tuple(Ruling(each.id) for each in unruled), skip_blank=True)
+    return Move(
+        "Roll the tests", command, params, help="Grant or strike any ADV and DIS, and roll every action's test."
+    )
+
+
 def resolve_odds(view: Debate, command: Resolve) -> Iterator[Trial[Debate]]:
-    for ruling in new_rulings(view, command.rulings):
+    """The first six actions make the headline."""
+    for ruling in new_rulings(view, command.made):
         view = Judged(ruling, **aloud("")).apply(view)
+    nth = count()
     for test in tests_of_round(view):
-        yield trial_of(view, test, {f"{r.participant}/{r.purpose}": r.participant for r in test.rolls if r.deed})
+        results: dict[Result, str] = {}
+        for roll in (each for each in test.rolls if each.deed):
+            results[f"{roll.participant}/{roll.purpose}"] = roll.participant
+            if next(nth) < _MOST_HEADLINES:
+                scheme = ", as a scheme," if roll.purpose == "scheme" else ""
+                results[Headline(f"{named(view, roll)}{scheme} succeeds")] = roll.participant
+        yield trial_of(view, test, results)
 
 
 def roll_odds(view: Debate, command: RollOwn | Reroll) -> Iterator[Trial[Debate]]:
@@ -407,25 +468,46 @@ def roll_odds(view: Debate, command: RollOwn | Reroll) -> Iterator[Trial[Debate]
     if isinstance(command, RollOwn) or command.again:
         index, roll = view.asked(command.actor, "roll" if isinstance(command, RollOwn) else "reroll")
         rolls = tuple(replace(each, total=None) if each is roll else each for each in view.tests[index].rolls)
-        yield trial_of(view, replace(view.tests[index], rolls=rolls), {"success": roll.participant})
+        yield from odds_of(view, replace(view.tests[index], rolls=rolls), roll.participant, "The roll succeeds")
 
 
-def trial_of(view: Debate, test: Test, labels: dict[str, str]) -> Trial[Debate]:
+def odds_of(view: Debate, test: Test, who: str, headline: str) -> Iterator[Trial[Debate]]:
+    """One character's chance in a test, and the chart of their total."""
+    yield trial_of(view, test, {"success": who, Headline(headline): who})
+    yield chart_of(view, test.roll_of(who).level, test.roll_of(who).edges)
+
+
+def chart_of(view: Debate, level: int, edges: Iterable[Edge]) -> Trial[Debate]:
+    dice = P6.of(level, edges)
+    title = f"Total of {level}d6{f' with {worth(dice.net)}' if dice.net else ''}"
+    return Trial(view, (), lambda turn: [Bar(title, turn.roll(dice, None, "total", EVERYONE))])
+
+
+def trial_of(view: Debate, test: Test, results: Mapping[Result, str]) -> Trial[Debate]:
+    """Each of `results` comes true if the character whom it maps to succeeds."""
     dice = [None if test.kind is Kind.LOSE or r.total is not None else P6.of(r.level, r.edges) for r in test.rolls]
 
-    def play(turn: Turn[Debate]) -> list[str]:
+    def play(turn: Turn[Debate]) -> list[Result]:
         rolls = (
             replace(roll, total=turn.roll(each, None, roll.purpose, EVERYONE)) if each else roll
             for roll, each in zip(test.rolls, dice, strict=True)
         )
         rolled = replace(test, rolls=tuple(rolls))
-        return [label for label, who in labels.items() if margin(rolled, rolled.roll_of(who)) is not None]
+        winners = [roll.participant for roll in rolled.rolls if margin(rolled, roll) is not None]
+        return [result for result, who in results.items() if who in winners]
 
-    return Trial(view, tuple(labels), play)
+    return Trial(view, tuple(results), play)
 
 
 CHAPTER: Final = Chapter[Debate](
     rules={Resolve: resolve, RollOwn: roll_own, Reroll: reroll},
     events=[TestsBegan, TestSet, Totalled, Asked, RerollChosen, Tested],
     odds={Resolve: resolve_odds, RollOwn: roll_odds, Reroll: roll_odds},
+    glossary={
+        "Attack pool": "The DP that the other side loses at the end of this round.",
+        "Heal pool": "The DP that this side regains at the end of this round, up to its base and before any damage.",
+        "Test": f"A roll of a d6 for each level of Mental. {DICE} In an Attribute Test the total must reach the"
+        " target's Mental. An Attribute Disadvantage Test is the same, with +1 DIS and no ADV. In an Against Test it"
+        " must beat the target's own roll, and a tie goes to the one with more ADV, or else to neither.",
+    },
 )

@@ -1,5 +1,6 @@
 """A debate to test with. Everyone has Mental 2, and a seat of their own."""
 
+from domain.board import as_text
 from tests.game import GM, Game, command_of
 
 DICE = {0: [4, 5], 1: [1, 4], 2: [2, 5], 3: [3, 4], 4: [3, 6], 5: [3, 2], 6: [3, 3]}
@@ -36,6 +37,12 @@ class Table(Game):
         self.declare("ann", anns)
         self.declare("bo", bos)
         return self.resolve(faces, **rulings)
+
+    def id_of(self, label, seat=GM):
+        return next(move.id for move in self.offered(seat) if label in move.label)
+
+    def press(self, id, seat=GM, values=None, faces=()):
+        return self.send(self.command_of(id, seat, values), faces, by=seat)
 
     def labels(self, seat):
         return [move.label.partition(": ")[2] for move in self.moves(seat)]
@@ -85,3 +92,17 @@ def hindered_rounds(game):
 
 def form(game, label, seat=GM):
     return next(move for move in game.moves(seat) if move.label == label)
+
+
+def shown(game, seat=GM):
+    """The board as plain text."""
+    ruleset = game.conflict.ruleset
+    view = ruleset.view(game.state, game.viewer(seat))
+    return as_text(ruleset.prompt(view), ruleset.board(view))
+
+
+def secrets_opened(game, events):
+    """The text of each earlier secret that these events, the last of the log, open."""
+    log = [event for entry in game.entries for event in entry.events]
+    secrets = [event for event in log if event.audience != "everyone"]
+    return [secret.text for secret in secrets if any(event.opens(secret) for event in log[-len(events) :])]

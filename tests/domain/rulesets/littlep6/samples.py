@@ -45,6 +45,27 @@ def a_scheme():
     return twins(_declared, ("attack", "bo"), ("attack", "bo", ("feint", "di")), [GM, "bo", "cy", "di"])
 
 
+def a_declared_target_whom_the_gm_takes_out_and_brings_back():
+    def play(target):
+        game = _declared(("attack", target))
+        game.do("leave", participant="di")
+        game.do("correct_sheet", participant="bo", mental=3)
+        game.do("bring_in", participant="di", side="red")
+        return game
+
+    return twins(play, "bo", "di", [GM, "bo", "cy", "di"])
+
+
+def a_target_declared_after_a_command_that_the_gm_can_amend():
+    def play(target):
+        game = four(options=ANY_ORDER)
+        game.do("adjust", side="red", dp=2)
+        game.declare("ann", "attack", target)
+        return game
+
+    return twins(play, "bo", "di", [GM, "bo", "cy", "di"])
+
+
 def _peeked(bos, change=None):
     game = four(["empathetic"], ["schemer"])
     game.declare("ann", "attack", "bo")
@@ -69,7 +90,7 @@ def a_change_after_a_peek():
 
 
 def announced(total, action="attack", against="defend"):
-    """Ann the Lier has rolled `total` against Bo's 3, and says that she passed."""
+    """Ann the Liar has rolled `total` against Bo's 3, and says that she passed."""
     game = duel(["liar"], [], sheet("cy", None))
     game.round(action, against, dice(3))
     game.do("roll", "ann", dice(total))
@@ -132,7 +153,7 @@ def a_bluff_against_another_lier():
 
 
 def last_test(total):
-    """Bo the Lier withdraws, says that he beat Ann's 2, and admits that he did not beat Cy's 6."""
+    """Bo the Liar withdraws, says that he beat Ann's 2, and admits that he did not beat Cy's 6."""
     game = duel([], ["liar"], sheet("cy", "red"))
     for declaration in [("ann", "attack"), ("bo", "withdraw"), ("cy", "attack")]:
         game.declare(*declaration)
@@ -190,7 +211,7 @@ def watched(total):
 
 
 CHECKS = {"peek": peeked, "insight": insight, "improv": improvised, "awareness": watched}
-"""In each, Ann the Lier has rolled a total that passes from 3 and fails below 2."""
+"""In each, Ann the Liar has rolled a total that passes from 3 and fails below 2."""
 
 
 def check_announced(check, total):
@@ -231,6 +252,8 @@ def a_goal_that_is_written_reset_and_told_to_a_newcomer():
 TWINS = [
     a_declared_action,
     a_declared_target,
+    a_declared_target_whom_the_gm_takes_out_and_brings_back,
+    a_target_declared_after_a_command_that_the_gm_can_amend,
     a_scheme,
     what_a_peek_shows,
     a_scheme_behind_a_peeked_action,

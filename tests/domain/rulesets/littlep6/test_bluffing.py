@@ -1,8 +1,18 @@
-"""The Lier's hidden rolls and bluff, on a round's tests and on every check, and the responses to them."""
+"""The Liar's hidden rolls and bluff, on a round's tests and on every check, and the responses to them."""
 
 import pytest
 
-from tests.domain.rulesets.littlep6.debating import HEADS, TAILS, all_of, dice, duel, edges, sheet, successes
+from tests.domain.rulesets.littlep6.debating import (
+    HEADS,
+    TAILS,
+    all_of,
+    dice,
+    duel,
+    edges,
+    secrets_opened,
+    sheet,
+    successes,
+)
 from tests.domain.rulesets.littlep6.samples import (
     CHECKS,
     PLANT,
@@ -307,3 +317,26 @@ def test_a_liers_check_has_odds_before_it_is_rolled():
     game.do("improvise", "ann", deed="Juggles")
     game.do("rule_improv", participant="ann", **PLANT)
     assert game.odds({"type": "littlep6.roll", "actor": "ann"}, "ann") == {"success": pytest.approx(16 / 36)}
+
+
+def test_a_hidden_roll_is_opened_by_its_own_exposure_or_failure_and_by_no_other():
+    game = announced(FAILED)
+    exposed = game.fork()
+    assert "Ann's total is 0." in secrets_opened(exposed, exposed.do("respond", "bo", response="call"))
+    assert secrets_opened(game, game.do("pass")) == []
+    game.round("attack", "feint")
+    game.do("roll", "ann", dice(1))
+    assert secrets_opened(game, game.do("announce", "ann")) == ["Ann's total is 1.", "Only Ann knows: the test failed."]
+
+
+def test_all_can_let_a_pass_go_by_at_once_but_not_the_next_one():
+    game = announced(FAILED)
+    ids = {seat: game.id_of("Let it pass", seat) for seat in ("cy", "bo")}
+    for seat, id in ids.items():
+        game.press(id, seat)
+    game.round("attack", "feint")
+    game.do("roll", "ann", dice(6))
+    game.do("announce", "ann")
+    assert [move.label for move in game.moves("bo") if move.declines] == ["Bo: Let it pass"]
+    with refused("stale_move"):
+        game.press(ids["bo"], "bo")

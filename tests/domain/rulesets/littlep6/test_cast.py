@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.domain.rulesets.littlep6.debating import Table, dice, duel, sheet
-from tests.game import refused
+from tests.domain.rulesets.littlep6.debating import HEADS, Table, dice, duel, sheet
+from tests.game import only, refused
 
 CY, DI = sheet("cy", "red"), sheet("di", "blue")
 
@@ -86,3 +86,22 @@ def test_disarming_stubborn_lowers_the_base():
     game.round("maneuver", "feint", dice(5, 0))
     game.do("choose_effects", "ann", disarm="stubborn")
     assert (game.state.sides[1].base, game.dp) == (3, (3, 3))
+
+
+def test_the_gm_corrects_a_players_numbers_without_taking_them_over():
+    game = duel()
+    game.declare("ann", "attack")
+    game.do("correct_sheet", participant="ann", wrong_calls=1)
+    game.press(game.id_of("Correct Ann's sheet"), values={"mental": 3})
+    game.declare("bo", "feint")
+    events = game.resolve([1, 1, 1, *HEADS])
+    assert only(events, "littlep6.totalled")["text"] == "Ann's total is 2 (3 on the dice - 1 for 1 DIS)."
+    assert game.sheets[0]["mental"] == 3
+
+
+def test_bringing_someone_in_does_not_cancel_an_amendment_of_their_sheet():
+    game = duel([], [], sheet("ed", None))
+    game.do("correct_sheet", participant="ed", mental=3)
+    game.press(game.id_of("Bring Ed into the debate"), values={"side": "blue"})
+    game.amend(2, command={"type": "littlep6.correct_sheet", "participant": "ed", "mental": 4})
+    assert (game.member("ed")["mental"], game.member("ed")["side"], game.state.initiative[-1]) == (4, "blue", "ed")

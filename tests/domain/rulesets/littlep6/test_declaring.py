@@ -1,6 +1,20 @@
 """Initiative, secret actions, schemes and withdrawal."""
 
-from tests.domain.rulesets.littlep6.debating import TAILS, all_of, debate, dice, duel, edges, form, sheet, successes
+import pytest
+
+from tests.domain.rulesets.littlep6.debating import (
+    TAILS,
+    Table,
+    all_of,
+    debate,
+    dice,
+    duel,
+    edges,
+    form,
+    secrets_opened,
+    sheet,
+    successes,
+)
 from tests.game import GM, Game, only, refused
 
 CY, DI = sheet("cy", "red"), sheet("di", "blue")
@@ -153,3 +167,35 @@ def test_a_gm_who_plays_six_characters_has_few_moves():
         "Improv action or spell",
     }
     assert form(game, "Sit out").params[0].labels == ("Npc2", "Npc3", "Npc4", "Npc5")
+
+
+def test_moves_taken_at_the_same_moment_all_succeed():
+    others = sheet("ed", "blue", "stubborn"), sheet("fay", "red"), sheet("gus", "red")
+    cast = sheet("ann", "red", "empathetic"), sheet("bo", "blue")
+    game = Table(*others, *cast, CY, DI, declarer="ann", target="bo", options={"declare_in_any_order": True})
+    labels = {"ed": "Sit out", "fay": "Withdraw", "gus": "Improv action"}
+    ids = {
+        seat: game.id_of(labels.get(seat, "Make a point"), seat)
+        for seat in ("ed", "fay", "gus", "bo", "ann", "cy", "di")
+    }
+    for seat, id in ids.items():
+        game.press(id, seat, {"deed": "Coughs"} if seat == "gus" else {})
+        if seat == "ann":
+            game.do("peek", "ann", dice(6), target="bo")
+            game.do("change", "ann")
+    assert [each.id for each in game.state.acting] == ["ann", "bo", "fay", "cy", "di"]
+
+
+@pytest.mark.parametrize("change", [{}, {"action": "feint"}])
+def test_a_reveal_opens_what_it_shows_and_never_an_action_that_was_thought_over(change):
+    game = duel(["empathetic"])
+    game.round("attack", "defend", dice(0, 0))
+    game.declare("ann", "attack")
+    game.declare("bo", "defend")
+    game.do("peek", "ann", dice(6), target="bo")
+    game.do("change", "ann", **change)
+    assert secrets_opened(game, game.do("reveal")) == [
+        "Bo writes down: Defend against Ann.",
+        "Ann sees what Bo wrote down: Defend against Ann.",
+        f"Ann writes down: {change.get('action', 'attack').title()} against Bo.",
+    ]

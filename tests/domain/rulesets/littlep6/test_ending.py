@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.rulesets.littlep6.debating import dice, duel, sheet
+from tests.domain.rulesets.littlep6.debating import dice, duel, form, sheet
 from tests.game import GM, SPECTATOR, refused
 
 
@@ -137,3 +137,34 @@ def test_calling_off_keeps_a_result_and_never_shows_an_action():
     game.declare("ann", "feint")
     game.do("call_off")
     assert (game.outcome["result"], game.member("ann")["now"]["deeds"]) == ("called_off", [])
+
+
+def test_accepting_is_bound_to_the_terms_that_were_seen():
+    game = won()
+    game.do("offer", "bo", terms="One loaf")
+    id, listed = game.id_of("Accept", "ann"), form(game, "Ann: Accept the offer", "ann").command
+    game.do("offer", "bo", terms="All the bread")
+    with refused("stale_move"):
+        game.press(id, "ann")
+    with refused("offer_changed", "All the bread"):
+        game.send(listed)
+
+
+def test_an_acceptance_does_not_outlive_an_amendment_of_its_terms():
+    game = won()
+    game.do("offer", "bo", terms="One loaf")
+    game.press(game.id_of("Accept", "ann"), "ann")
+    game.assign("ann", None)
+    game.assign("bo", None)
+    game.amend(game.version - 3, command={"type": "littlep6.offer", "actor": "bo", "terms": "All the bread"})
+    assert (game.outcome["terms"], game.awaited) == (None, ["ann"])
+
+
+def test_a_side_can_accept_all_at_once_while_a_belief_changes():
+    game = won(3, sheet("cy", "red"))
+    game.do("offer", "bo", terms="Half")
+    ids = {seat: game.id_of("Accept", seat) for seat in ("ann", "cy")}
+    game.do("change_belief", "bo", number=1, belief="Bread matters")
+    for seat, id in ids.items():
+        game.press(id, seat)
+    assert game.outcome["terms"] == "Half"

@@ -55,3 +55,13 @@ def test_an_improv_action_is_ruled_on_before_the_tests():
     with refused("no_improv"):
         game.do("rule_improv", **PLANT)
     assert all_of(game.do("resolve", faces=dice(0)), "round_began")
+
+
+def test_with_no_dice_given_each_rolls_their_own_mental():
+    game = duel([], [], sheet("cy", None, mental=3), sheet("di", None, mental=4))
+    game.do("improvise", "cy", deed="Palms a coin")
+    events = game.press(game.id_of("which may be noticed"), values={"watch.by": "di"})
+    assert [(each["participant"], each["count"]) for each in events if each["type"] == "rolled"] == [
+        ("cy", 3),
+        ("di", 4),
+    ]

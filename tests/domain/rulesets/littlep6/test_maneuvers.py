@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.domain.rulesets.littlep6.debating import TAILS, all_of, dice, duel, edges
+from tests.domain.rulesets.littlep6.debating import TAILS, all_of, dice, duel, edges, shown
 from tests.game import refused
 
 
@@ -65,3 +65,25 @@ def test_effects_that_cannot_be_had():
 
 def test_a_gm_can_supply_the_real_costs():
     assert maneuvered(3, options={"effect_costs": {"disarm": 1}}).labels("ann") == ["Impede", "Disarm"]
+
+
+@pytest.mark.parametrize(
+    ("who", "effect", "edge"), [("bo", "impede", ("impede", -1)), ("ann", "advantage", ("maneuver", 1))]
+)
+def test_an_effect_waits_through_passed_rounds_for_the_next_action(who, effect, edge):
+    game = maneuvered(4, [])
+    game.do("choose_effects", "ann", **{effect: True})
+    for _ in range(2):
+        game.do("pass")
+        game.do("pass")
+        game.resolve()
+    assert "(next action)" in shown(game)
+    actions = ("attack", "feint") if who == "ann" else ("feint", "attack")
+    assert edges(game.round(*actions, dice(0) + TAILS), who) == [[edge]]
+    assert edges(game.round(*actions, dice(0)), who) == [[]]
+
+
+def test_an_action_that_loses_without_a_roll_uses_impede_up():
+    game = maneuvered(2, [])
+    game.round("attack", "feint", dice(0))
+    assert game.member("bo")["conditions"] == []

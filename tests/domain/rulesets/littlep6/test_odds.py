@@ -3,9 +3,11 @@
 import pytest
 from icepool import Die, highest
 
+from domain.engine.odds import odds
+from domain.engine.unions import AnyCommand
 from tests.domain.rulesets.littlep6.debating import Table, dice, duel, sheet, successes
 from tests.domain.rulesets.littlep6.samples import announced
-from tests.game import refused
+from tests.game import parse, refused
 
 DIE, COIN = Die([1, 2, 3, 0, 0, 1]), Die([0, 1])
 ACTIONS = "attack", "defend", "feint", "maneuver", "withdraw"
@@ -42,8 +44,8 @@ def test_an_action_against_each_opposing_one(action, row):
 
 
 def test_a_scheme_has_odds_of_its_own():
-    odds = uneven().odds(declare("defend", point={"logic": True}, scheme={"action": "attack"}), "ann")
-    assert odds["scheme_against_maneuver"] == chance(p6(3) > p6(4))
+    chances = uneven().odds(declare("defend", point={"logic": True}, scheme={"action": "attack"}), "ann")
+    assert chances["scheme_against_maneuver"] == chance(p6(3) > p6(4))
 
 
 def test_the_odds_of_a_round_agree_with_play():
@@ -52,17 +54,17 @@ def test_the_odds_of_a_round_agree_with_play():
     game.declare("bo", "defend")
     game.do("reveal")
     resolve = {"type": "littlep6.resolve", "rulings": [{"participant": "bo", "other": -3}]}
-    odds = game.odds(resolve)
-    assert odds == {"ann/action": chance(p6(3, 1) > p6(4, -2)), "bo/action": chance(p6(3, 1) < p6(4, -2))}
+    chances = game.odds(resolve)
+    assert chances == {"ann/action": chance(p6(3, 1) > p6(4, -2)), "bo/action": chance(p6(3, 1) < p6(4, -2))}
     wins = [who for seed in range(1500) for who in successes(game.fork(seed).send(resolve))]
     for who in ("ann", "bo"):
-        assert wins.count(who) / 1500 == pytest.approx(odds[f"{who}/action"], abs=0.04)
+        assert wins.count(who) / 1500 == pytest.approx(chances[f"{who}/action"], abs=0.04)
 
 
 def test_the_highest_levels_are_within_the_limit():
     game = Table(sheet("ann", "red", "schemer", "social_warrior", mental=10), sheet("bo", "blue", mental=10))
-    odds = game.odds(declare("attack", scheme={"action": "attack"}), "ann")
-    assert odds["against_defend"] == chance(p6(10, 1) >= p6(10))
+    chances = game.odds(declare("attack", scheme={"action": "attack"}), "ann")
+    assert chances["against_defend"] == chance(p6(10, 1) >= p6(10))
 
 
 def test_a_peek():
@@ -89,3 +91,18 @@ def test_an_improv_action():
     game.do("improvise", "ann", deed="Juggles")
     ruling = {"participant": "ann", "level": 4, "difficulty": 5, "target": "bo", "effect": -1, "modifier": -2}
     assert game.odds({"type": "littlep6.rule_improv", **ruling}) == {"success": chance(p6(4, -2) >= 5)}
+
+
+def test_the_headline_of_a_feint_shows_its_risk_and_the_chart_its_total():
+    game = uneven()
+    command = parse(declare("feint", scheme={"action": "defend"}), AnyCommand)
+    given = odds(game.conflict, game.viewer("ann"), command)
+    assert [(row.label, row.chance) for row in given.headline] == [
+        ("Feint succeeds if Bo attacks", 0),
+        ("Feint succeeds if Bo defends", chance(p6(3) >= 4)),
+        ("Feint succeeds if Bo feints", chance(p6(3) > p6(4))),
+        ("Feint succeeds if Bo maneuvers", chance(p6(3) >= 4)),
+        ("Feint succeeds if Bo withdraws", 0),
+        ("The scheme's Defend succeeds if Bo feints", 0),
+    ]
+    assert [bar.chance for bar in given.charts[0].bars] == [chance(p6(3) == total) for total in range(10)]

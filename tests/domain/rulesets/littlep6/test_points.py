@@ -159,3 +159,12 @@ def test_the_gm_strikes_and_rolls_in_one_form():
 
 def test_empty_tick_boxes_are_no_ruling():
     assert not all_of(revealed().do("judge", rulings=[{"participant": "ann", "strike": {"logic": False}}]), "judged")
+
+
+@pytest.mark.parametrize("who", ["ann", "bo"])
+def test_rolling_the_tests_does_not_cancel_an_amended_ruling(who):
+    game = revealed()
+    game.do("judge", rulings=[{"participant": "ann", "repeated": True}])
+    game.press(game.id_of("Roll the tests"))
+    game.amend(game.version - 1, command={"type": "littlep6.judge", "rulings": [{"participant": who, "other": 2}]})
+    assert [each["ruling"]["participant"] for entry in game.log()[-2:] for each in all_of(entry, "judged")] == [who]
