@@ -26,7 +26,15 @@ export function offerHelp(root) {
     fill(tip, element.dataset.term && h("strong", element.dataset.term), element.dataset.help);
     root.append(tip);
     tip.showPopover();
+    follow(element);
+  }
+
+  /** Its subject may scroll, or be redrawn. @param {HTMLElement} element */
+  function follow(element) {
+    if (element !== subject) return;
+    if (!element.checkVisibility()) return show(null);
     placeBeside(tip, element);
+    element.ownerDocument.defaultView?.requestAnimationFrame(() => follow(element));
   }
 
   /** @param {string} type @param {(event: any, near: HTMLElement | null) => unknown} listener */
@@ -42,8 +50,6 @@ export function offerHelp(root) {
   on("focusout", (_, near) => near === subject && show(null));
   on("keydown", (event) => event.key === "Escape" && show(null));
   on("touchmove", () => show(null));
-  on("wheel", () => show(null));
-  new MutationObserver(() => subject?.isConnected || show(null)).observe(root, { childList: true, subtree: true });
 }
 
 /** Above if there is room, and within the window. @param {HTMLElement} tip @param {HTMLElement} element */
