@@ -58,7 +58,7 @@ def legal(conflict: Conflict, viewer: Viewer) -> list[ruleset.Move]:
 def _with_unique_newcomer(conflict: Conflict, move: ruleset.Move) -> ruleset.Move:
     """A game's fresh id is only fresh in this cast. In the table's roster it could be an earlier newcomer's."""
     join: Any = move.command
-    if type(join) is not conflict.ruleset.campaign.join or find(conflict.standing.cast, join.participant.id):
+    if type(move.command) is not conflict.ruleset.campaign.join or find(conflict.standing.cast, join.participant.id):
         return move
     sheet = replace(join.participant, id=f"{join.participant.id}:{conflict.id}:{conflict.turn}")
     return move._replace(command=replace(join, participant=sheet))

@@ -67,7 +67,7 @@ def test_each_variant_is_parsed_as_its_own_class_and_sent_back_unchanged(models,
         "Setup": lambda value: models.NewConflict.from_dict({"title": "A", "setup": value}).setup,
         "View": lambda value: models.Conflict.from_dict(conflict | {"view": value}).view,
         "Outcome": lambda value: models.Conflict.from_dict(conflict | {"outcome": value}).outcome,
-        "Character": lambda value: models.CharacterList.from_dict({"items": [value]}).items[0],
+        "Character": lambda value: models.CharacterList.from_dict({"items": [value], "next": None}).items[0],
     }
     for union, values in corpus.variants.items():
         discriminator = spec["components"]["schemas"][union]["discriminator"]
