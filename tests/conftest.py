@@ -29,17 +29,27 @@ def gm(server):
     return server.new_table()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="drive the installed Firefox, and not Chromium")
+
+
 @pytest.fixture(scope="module")
-def browser():
-    """Headless Chromium. It ends with the module, because no other event loop can start while Playwright's runs."""
+def browser(request):
+    """A headless one. It ends with the module, because no other event loop can start while Playwright's runs."""
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH")
+    firefox = request.config.getoption("--firefox")
+    names = ("firefox-esr", "firefox") if firefox else ("chromium", "chromium-browser")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip(f"{names[0]} is not on the PATH")
     playwright.expect.set_options(timeout=20_000)
     with playwright.sync_playwright() as driver:
-        # A page at this name is not a secure context, just like one on a home network.
-        flags = ["--disable-gpu", "--host-resolver-rules=MAP moot.test 127.0.0.1"]
-        yield driver.chromium.launch(executable_path=chromium, args=flags)
+        # A page at moot.test is not a secure context, just like one on a home network.
+        if firefox:
+            settings = {"network.dns.localDomains": "moot.test"}
+            yield driver.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=settings)
+        else:
+            flags = ["--disable-gpu", "--host-resolver-rules=MAP moot.test 127.0.0.1"]
+            yield driver.chromium.launch(executable_path=program, args=flags)
 
 
 @pytest.hookimpl(wrapper=True)
