@@ -45,7 +45,9 @@ def browser(request):
     with playwright.sync_playwright() as driver:
         # A page at moot.test is not a secure context, just like one on a home network.
         if firefox:
-            settings = {"network.dns.localDomains": "moot.test", "focusmanager.testmode": True}
+            # Without a screen, Firefox would otherwise say that it has no mouse.
+            mouse = dict.fromkeys(["ui.primaryPointerCapabilities", "ui.allPointerCapabilities"], 6)
+            settings = {"network.dns.localDomains": "moot.test", **mouse}
             yield driver.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=settings)
         else:
             flags = ["--disable-gpu", "--host-resolver-rules=MAP moot.test 127.0.0.1"]

@@ -50,6 +50,7 @@ def check_board(page, areas):
 
 
 @pytest.mark.parametrize("game", FORWARD)
+@pytest.mark.firefox
 def test_a_table_plays_disputes_and_undoes(game, gm, visit, audit):
     ana, ben = gm.invite("Ana"), gm.invite("Ben")
     pages = gm_page, ana_page, ben_page = (

@@ -5,6 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from domain.rulesets.tros.example import PLAY
 from tests.web.console import (
     PHONE,
@@ -29,6 +31,7 @@ from tests.web.console import (
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
 
 
+@pytest.mark.firefox
 def test_the_odds_follow_the_slider(gm, visit):
     position(gm, conflict := argument(gm), [7])
     page = visit(link(gm))
@@ -41,6 +44,7 @@ def test_the_odds_follow_the_slider(gm, visit):
         expect(page.locator(".bars > span")).to_have_count(dice + 1)
 
 
+@pytest.mark.firefox
 def test_a_player_types_in_real_dice(gm, visit, audit):
     ana = gm.invite("Ana")
     conflict, page = argument(gm, ana), visit(link(ana))
@@ -63,6 +67,7 @@ def test_a_player_types_in_real_dice(gm, visit, audit):
     assert [(roll["faces"], roll["source"]) for roll in rolls(gm, conflict)] == [([7, 2, 10], "physical")]
 
 
+@pytest.mark.firefox
 def test_a_move_by_keyboard_alone(gm, visit):
     conflict, page = argument(gm), visit(link(gm))
     caught_up(1, page)
@@ -143,6 +148,7 @@ def test_the_gm_edits_on_a_card_and_sends_only_what_was_changed(gm, visit):
     expect(figure(page, "Peregrine", "Blows")).to_have_text("2")
 
 
+@pytest.mark.firefox
 def test_numbers_are_read_as_people_type_them(gm, visit):
     position(gm, conflict := argument(gm), [7])
     page = visit(link(gm))

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from domain.rulesets.tros.example import PLAY
 from tests.web.console import (
     argument,
@@ -47,6 +49,7 @@ def test_the_gm_previews_an_amendment_and_then_makes_it(gm, visit, audit):
     expect(entry(page, 2).locator("del")).to_have_count(0)
 
 
+@pytest.mark.firefox
 def test_the_gm_undoes_in_two_clicks_steps_back_and_redoes(gm, visit):
     position(gm, argument(gm), [7, 8, 1])
     page = visit(link(gm))

@@ -23,6 +23,7 @@ def sits(page, name):
     expect(page.locator(".whoami")).to_contain_text(name)
 
 
+@pytest.mark.firefox
 def test_from_the_admins_link_to_a_seated_player(server, visit, audit):
     page = visit(f"{server.url}/#admin={server.admin_token}", **PHONE)
     field(page, "Table name").fill("Thursday night")
