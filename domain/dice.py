@@ -38,6 +38,11 @@ class Dice(Struct, Generic[Reading], frozen=True):
     def describe(self, reading: Reading) -> str:
         return str(reading)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What faces 1, 2 and so on are marked with, if it is not their number."""
+        return ()
+
     def mark(self, faces: Sequence[int]) -> Marks:
         """What a frontend needs to draw the faces that `read` was given."""
         return Marks(None, tuple(range(len(faces))))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Final, Literal, TypedDict, TypeVar, dataclass_transform
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from domain.text import Id, Name, Ref
 
@@ -16,10 +16,11 @@ class Message(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 
 class Secret(Message):
-    """An audience of some of the table: the GM or not, and whoever plays these participants."""
+    """An audience of some of the table: the GM or not, whoever plays these participants, and perhaps one seat."""
 
     gm: bool
     participants: tuple[str, ...] = ()
+    seat: str | UnsetType = UNSET
 
 
 Audience = Literal["everyone"] | Secret
@@ -43,7 +44,7 @@ class Viewer(Message):
     def sees(self, audience: Audience) -> bool:
         if isinstance(audience, str):
             return True
-        return (audience.gm and self.gm) or any(map(self.plays, audience.participants))
+        return (audience.gm and self.gm) or audience.seat == self.seat or any(map(self.plays, audience.participants))
 
 
 class Event(Message, kw_only=True, tag_field="type"):

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable
 
+from msgspec import UNSET, UnsetType
+
 from domain.messages import Message, Sheet
 from domain.text import is_blank
 
 
 class Needs(Message):
-    """The dice that a request still has to supply."""
+    """The dice that a request still has to supply. With `labels`, face 1 is the one marked with the first."""
 
     participant: str | None
     purpose: str
     count: int
     sides: int
+    labels: tuple[str, ...] | UnsetType = UNSET
 
 
 class Refused(Exception):

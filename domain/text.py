@@ -15,12 +15,12 @@ _END = r"$(?!\n)"
 _ID = rf"^[^\x00-\x20\x7f/.][^\x00-\x1f\x7f/]*{_END}"
 _ONE_LINE = rf"^ *[^\x00-\x20\x7f][^\x00-\x1f\x7f]*{_END}"
 _NAME = r"^[ \t\r\n]*[^\x00-\x20\x7f][^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$"
-_LINES = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$"
+LINES = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$"
 PATTERNS_IN_WORDS = {
     _ID: "an id with no slash or control character, and no space or dot at its start",
     _ONE_LINE: "one line that is not blank and has no control character",
     _NAME: "a name that is not blank and has no control character",
-    _LINES: "text with no control character but tabs and line breaks",
+    LINES: "text with no control character but tabs and line breaks",
 }
 
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=_ID)]
@@ -29,8 +29,8 @@ Name = Annotated[str, Meta(min_length=1, max_length=120, pattern=_NAME)]
 Handle = Annotated[Name, Meta(extra_json_schema={"x-opaque": True})]
 """An id that a game made up, which a form never shows."""
 Ref = Annotated[str, Meta(min_length=1, max_length=200, pattern=_ONE_LINE)]
-Words = Annotated[str, Meta(max_length=2000, pattern=_LINES)]
-Terms = Annotated[str, Meta(min_length=1, max_length=2000, pattern=_LINES)]
+Words = Annotated[str, Meta(max_length=2000, pattern=LINES)]
+Terms = Annotated[str, Meta(min_length=1, max_length=2000, pattern=LINES)]
 
 KEYBOARD: Final = (
     {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}

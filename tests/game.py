@@ -8,8 +8,8 @@ from random import Random
 import msgspec
 import pytest
 
-from domain.engine import amend, moves, play, seating, undo
-from domain.engine.commands import Amend, Undo
+from domain.engine import amend, asides, disputes, moves, play, seating, undo
+from domain.engine.commands import Amend, Dismiss, Dispute, Reveal, Roll, Undo
 from domain.engine.history import History
 from domain.engine.odds import odds
 from domain.engine.transaction import Sender, Transaction
@@ -101,6 +101,25 @@ class Game:
         by = by or (self.conflict.seating.get(command.actor, GM) if isinstance(command, Act) else GM)
         return self.write(play.play, command, faces, by=by, seats={each: sender(each) for each in seats}, **options)
 
+    def roll(self, notation, faces=(), by=GM, **fields):
+        return self.write(asides.roll, Roll(notation, **fields), faces, by=by)
+
+    def talk(self, words, by=GM):
+        return self.write(asides.talk, words, by=by)
+
+    def reveal(self, version, by=GM):
+        return self.write(asides.reveal, Reveal(version), self.history, by=by)
+
+    def dispute(self, version, by=GM, reason="Cocked", roll=None):
+        """Gives the dispute's id."""
+        self.write(disputes.dispute, Dispute(version, reason, roll), self.history.entry(version), by=by)
+        return self.version
+
+    def dismiss(self, dispute, reason="", by=GM):
+        version = next((each.version for each in self.conflict.disputes if each.id == dispute), 1)
+        about = self.history.entry(version), self.history.is_struck(version)
+        return self.write(disputes.dismiss, Dismiss(dispute, reason), *about, by=by)
+
     def assign(self, participant, seat):
         return self.write(seating.assign, participant, seat and sender(seat))
 
@@ -108,12 +127,16 @@ class Game:
         return self.write(undo.undo, Undo(**fields), self.history, by=by)
 
     def amend(self, version, dice="keep", command=None, faces=(), **fields):
-        return self.write(amend.amend, self._correction(version, dice, command, faces, fields), self.history)
+        return self.write(
+            lambda *request: amend.Retrial(*request).write(),
+            self._correction(version, dice, command, faces, fields),
+            self.history,
+        )
 
     def preview(self, version, dice="keep", command=None, faces=(), **fields):
-        return amend.preview(
+        return amend.Retrial(
             self._transaction(GM), self._correction(version, dice, command, faces, fields), self.history
-        )
+        ).preview()
 
     def write(self, action, *arguments, by=GM, **options):
         transaction = self._transaction(by)
@@ -155,7 +178,7 @@ class Game:
         return twin
 
     def _correction(self, version, dice, command, faces, fields):
-        command = command and parse(command, AnySetup if "ruleset" in command else AnyCommand)
+        command = command and parse(command, AnySetup if "ruleset" in command else AnyCommand | Roll)
         return amend.Correction(Amend(version, "A slip", dice, **fields), command, faces)
 
     def _transaction(self, seat):

@@ -1,19 +1,23 @@
 """Amendments: correct an old entry, and judge the play after it again with the dice that it had."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Final, Literal, NamedTuple
 
-from domain.engine.commands import Amend
-from domain.engine.conflict import Conflict
+from msgspec.structs import replace
+
+from domain.engine import asides
+from domain.engine.commands import Amend, Roll
 from domain.engine.dice_source import Call, Chance, DiceSource
-from domain.engine.disputes import find_roll, settled
-from domain.engine.events import Amended, Drawn, Dropped, Rolled, Said
+from domain.engine.disputes import find_dispute, find_roll, settled
+from domain.engine.events import Amended, CoreEvent, Drawn, Dropped, Rolled, Said
 from domain.engine.history import History
 from domain.engine.log import Entry
+from domain.engine.secrecy import NOTHING_KEPT, confided, kept_from, still_free
 from domain.engine.transaction import Transaction
 from domain.engine.turn import judge, require_gm
 from domain.engine.undo import entries, superseded
-from domain.messages import EVERYONE, Act, Command, Event, Setup, State, Viewer
+from domain.messages import EVERYONE, Act, Command, Event, Message, Setup, State, Viewer
 from domain.refusals import Forbidden, Refused
 from domain.text import because
 
@@ -39,110 +43,171 @@ class Preview(NamedTuple):
     """How far an amendment can be foreseen. `pending` entries would be judged again beyond that."""
 
     judged: Sequence[Judged]
-    dropped: Sequence[int]
-    why: Dropped | None
-    pending: Sequence[int]
-    stopped: Stop | None
+    dropped: Sequence[int] = ()
+    why: Dropped | None = None
+    pending: Sequence[int] = ()
+    stopped: Stop | None = None
 
 
-def amend(transaction: Transaction, correction: Correction, history: History) -> None:
-    command = correction.amend
-    plays = _plays_to_judge(transaction, correction, history)
-    settlement = settled(transaction.conflict, command.dispute, "amended")
-    before = history.at(command.version - 1)
-    judged, dropped, why, *_ = _judge_again(before, plays, correction, transaction.viewer, transaction.chance)
-    corrected, *repeated = judged
-    kept = tuple(each.original.header.version for each in repeated)
-    fates = "".join(f", {fate} {entries(each)}" for fate, each in [("keeping", kept), ("dropping", dropped)] if each)
-    text = f"{transaction.sender.name} amends entry {command.version}{fates}{because(command.reason)}"
-    rewind = before.version, tuple(play.header.version for play in plays), (), command.reason
-    amended = Amended(*rewind, command.version, kept, tuple(dropped), text=text, audience=EVERYONE)
-    transaction.note("amendment", command, "amend", [amended, *([why] if why else []), *settlement], before)
-    transaction.write("play", corrected.events, corrected.game, amends=command.version)
-    for each in repeated:
-        transaction.write("play", each.events, each.game, repeats=each.original.header)
+class ChangedEntry(Message):
+    """A later play that is kept, but turns out otherwise: the lines that it loses, and those that it gains."""
+
+    version: int
+    before: list[str]
+    after: list[str]
 
 
-def preview(transaction: Transaction, correction: Correction, history: History) -> Preview:
-    """What `amend` would do, as far as that takes no fresh die and tells the GM nothing new."""
-    plays = _plays_to_judge(transaction, correction, history)
-    settled(transaction.conflict, correction.amend.dispute, "amended")  # refuses a dispute that is not open
-    if transaction.conflict.hides_from(transaction.viewer):
-        return Preview([], [], None, [play.header.version for play in plays], "secrets")
-    return _judge_again(history.at(correction.amend.version - 1), plays, correction, transaction.viewer, _NoChance())
+class Retrial:
+    """An amendment that the GM may make: the entries to judge again, and the conflict before them."""
+
+    def __init__(self, transaction: Transaction, correction: Correction, history: History) -> None:
+        require_gm(transaction.viewer.gm, "amend an entry")
+        self._transaction, self._correction, self._gm = transaction, correction, transaction.viewer
+        self._entries = _to_judge_again(history, correction.amend.version)
+        first, conflict = self._entries[0], transaction.conflict
+        is_play = first.header.kind == "play"
+        self._before = history.at(first.header.version - 1) if is_play else conflict
+        self._kept = kept_from(self._gm, conflict, history, self._entries) if is_play else NOTHING_KEPT
+        self._hidden = conflict.hides_from(self._gm) if self._kept != NOTHING_KEPT else set()
+        self._command = first.command if correction.command is None else self._replacing(first, correction.command)
+        if correction.amend.dispute is not None:
+            find_dispute(conflict, correction.amend.dispute)
+
+    def preview(self) -> Preview:
+        """What `write` would do, as far as that takes no fresh die and rests on no secret."""
+        return self._judge(_NoChance(), until=self._kept.since)
+
+    def write(self) -> None:
+        transaction, command = self._transaction, self._correction.amend
+        (corrected, *repeated), dropped, why, *_ = self._judge(transaction.chance)
+        original, kept = corrected.original, tuple(each.original.header.version for each in repeated)
+        reason, explained = confided(transaction, command.reason, [*original.events, *corrected.events])
+        fates = "".join(f", {fate} {entries(n)}" for fate, n in [("keeping", kept), ("dropping", dropped)] if n)
+        text = f"{transaction.sender.name} amends entry {command.version}{fates}{because(reason)}"
+        rewind = self._before.version, tuple(each.header.version for each in self._entries), (), reason
+        events: list[Event] = [
+            Amended(*rewind, command.version, kept, tuple(dropped), text=text, audience=EVERYONE),
+            *explained,
+        ]
+        events += [why] if why else []
+        for each in transaction.conflict.disputes:
+            if each.id == command.dispute or each.version == command.version:
+                events.append(settled(each, "amended"))
+            elif each.version in dropped:
+                events.append(settled(each, "undone"))
+        transaction.note("amendment", replace(command, reason=reason), "amend", events, self._before)
+        roller = original.header if original.header.kind == "roll" else None
+        transaction.write(original.header.kind, corrected.events, corrected.game, by=roller, amends=command.version)
+        for old, new, game in repeated:
+            transaction.write("play", new, game, by=old.header, repeats=old.header.version)
+
+    def _replacing(self, entry: Entry, command: Command | Setup) -> Command | Setup:
+        original, actor = entry.command, _actor(command)
+        if isinstance(original, Roll) and isinstance(command, Roll):
+            return asides.renotated(original, command)
+        if actor in self._hidden or not self._gm.sees(entry.request.audience):
+            raise _take_over_first("That command rests on a player's secrets: take the participant over first.")
+        if self._hidden and isinstance(command, Setup):
+            raise _take_over_first("Another setup could lay players' secrets open: take them over first.")
+        if isinstance(command, Setup) != isinstance(original, Setup):
+            raise Refused("setup_or_command", "The opening is corrected with a `setup`, and a play with a `command`.")
+        if isinstance(command, Roll) or isinstance(original, Roll):
+            raise Refused("roll_or_play", "A roll is corrected with a roll, and a play with a command of its game.")
+        if actor != _actor(original):
+            raise Refused("other_actor", "The corrected command must come from the same actor as the original.")
+        return command
+
+    def _judge(self, chance: Chance, until: float = float("inf")) -> Preview:
+        then = now = self._before.game if self._before.last_play else self._before.ruleset.blank
+        judged: list[Judged] = []
+        for index, entry in enumerate(self._entries):
+            try:
+                if entry.header.version >= until:
+                    return Preview(judged, pending=self._versions(index), stopped="secrets")
+                if index:
+                    self._require_no_probe(entry, then, now)
+                    judged.append(self._again(entry, entry.command, DiceSource(chance, earlier=entry.events), now))
+                else:
+                    judged.append(self._again(entry, self._command, self._corrected_dice(entry, chance), now))
+            except _FreshDie:
+                return Preview(judged, pending=self._versions(index), stopped="fresh_dice")
+            except Refused as refusal:
+                if not index:
+                    raise
+                return Preview(judged, self._versions(index), _dropped(entry, refusal))
+            then, now = reduce(lambda state, event: event.apply(state), entry.events, then), judged[-1].game
+        return Preview(judged)
+
+    def _again(self, entry: Entry, command: Command | Setup, dice: DiceSource, game: State) -> Judged:
+        header, origin = entry.header, entry.request.origin
+        if isinstance(command, Roll):
+            request, *events = asides.rolled(self._before, command, header.seat, header.seat_name, dice, origin)
+        else:
+            turn = judge(self._before.ruleset, game, command, dice, gm=True, origin=origin)
+            (request, *events), game = turn.events, turn.state
+        if self._kept.opened_by(events):
+            raise _take_over_first("It would lay a player's secret open, which only ordinary play may do.")
+        return Judged(entry, [request, *(event for event in entry.events if isinstance(event, Said)), *events], game)
+
+    def _require_no_probe(self, entry: Entry, then: State, now: State) -> None:
+        """Whether a play that rests on a secret is kept must not tell the GM which choice it was."""
+        command, ruleset = entry.command, self._before.ruleset
+        if entry.header.version < self._kept.since or not isinstance(command, Act) or command.actor not in self._hidden:
+            return
+        if then != now and not still_free(ruleset, then, now, command):
+            raise Refused("choices_changed", "Its player chose among other options than they would have now.")
+
+    def _corrected_dice(self, entry: Entry, chance: Chance) -> DiceSource:
+        """New faces fill the named roll, or else the rolls in order. Naming a roll keeps all the others."""
+        amend, faces = self._correction.amend, self._correction.faces
+        named = amend.roll and find_roll(entry, amend.roll, self._gm)
+        if named and amend.dice == "keep" and not faces:
+            raise Refused("nothing_to_change", f"To change the roll {named}, re-roll it or give its new faces.")
+        rolls = [event for event in entry.events if isinstance(event, Rolled | Drawn)]
+        kept = [roll for roll in rolls if roll.name != named] if named or amend.dice == "keep" else []
+
+        def fills(call: Call) -> bool:
+            return call.name == named if named else self._gm.sees(call.audience)
+
+        return DiceSource(chance, faces, fills, earlier=kept)
+
+    def _versions(self, start: int) -> list[int]:
+        return [each.header.version for each in self._entries[start:]]
 
 
-def _plays_to_judge(transaction: Transaction, correction: Correction, history: History) -> list[Entry]:
-    require_gm(transaction.viewer.gm, "amend an entry")
-    version = correction.amend.version
+def changes(repeated: Iterable[tuple[Entry, Sequence[Event]]], viewer: Viewer) -> list[ChangedEntry]:
+    """From each later play, and its events when it was judged again."""
+
+    def lines(events: Sequence[Event]) -> list[str]:
+        results = (event for event in events if isinstance(event, Rolled | Drawn) or not isinstance(event, CoreEvent))
+        return [event.text for event in results if viewer.sees(event.audience)]
+
+    both = ((entry.header.version, lines(entry.events), lines(events)) for entry, events in repeated)
+    return [
+        ChangedEntry(version, [line for line in old if line not in new], [line for line in new if line not in old])
+        for version, old, new in both
+        if set(old) != set(new)
+    ]
+
+
+def _to_judge_again(history: History, version: int) -> list[Entry]:
+    if history.entry(version).header.kind == "roll" and not history.is_struck(version):
+        return [history.entry(version)]
     in_force, _ = history.changes_since(version - 1)
     if version not in in_force:
-        why = f"Entry {version} is not a play that is in force, so it cannot be amended."
+        why = f"Entry {version} is not a play or a roll that is in force, so it cannot be amended."
         raise Refused("not_in_force", superseded(history, version) or why)
     if len(in_force) > MAX_LATER_PLAYS + 1:
         raise Refused("too_far_back", f"An amendment can reach back over {MAX_LATER_PLAYS:,} plays.")
-    if correction.command is not None:
-        _require_may_replace(transaction, history.entry(version), correction.command)
     return [history.entry(each) for each in in_force]
-
-
-def _require_may_replace(transaction: Transaction, entry: Entry, command: Command | Setup) -> None:
-    hidden, actor = transaction.conflict.hides_from(transaction.viewer), _actor(command)
-    if actor in hidden or not transaction.viewer.sees(entry.request.audience):
-        raise Forbidden("take_over_first", "That command rests on a player's secrets: take the participant over first.")
-    if hidden and isinstance(command, Setup):
-        raise Forbidden("take_over_first", "Another setup could lay players' secrets open: take them over first.")
-    if isinstance(command, Setup) != isinstance(entry.command, Setup):
-        raise Refused("setup_or_command", "The opening is corrected with a `setup`, and other plays with a `command`.")
-    if actor != _actor(entry.command):
-        raise Refused("other_actor", "The corrected command must come from the same actor as the original.")
 
 
 def _actor(command: Command | Setup) -> str | None:
     return command.actor if isinstance(command, Act) else None
 
 
-def _judge_again(before: Conflict, plays: list[Entry], correction: Correction, gm: Viewer, chance: Chance) -> Preview:
-    game = before.game if before.last_play else before.ruleset.blank
-    judged: list[Judged] = []
-    try:
-        for entry, command, dice_source in _retrials(plays, correction, gm, chance):
-            turn = judge(before.ruleset, game, command, dice_source, gm=True, origin=entry.request.origin)
-            request, *events = turn.events
-            said = [event for event in entry.events if isinstance(event, Said)]
-            judged.append(Judged(entry, [request, *said, *events], game := turn.state))
-    except _FreshDie:
-        return Preview(judged, [], None, [play.header.version for play in plays[len(judged) :]], "fresh_dice")
-    except Refused as refusal:
-        if not judged:
-            raise
-        dropped = plays[len(judged) :]
-        return Preview(judged, [play.header.version for play in dropped], _dropped(dropped[0], refusal), [], None)
-    return Preview(judged, [], None, [], None)
-
-
-def _retrials(
-    plays: list[Entry], correction: Correction, gm: Viewer, chance: Chance
-) -> Iterator[tuple[Entry, Command | Setup, DiceSource]]:
-    corrected, *later = plays
-    yield corrected, correction.command or corrected.command, _corrected_dice_source(corrected, correction, gm, chance)
-    for entry in later:
-        yield entry, entry.command, DiceSource(chance, earlier=entry.events)
-
-
-def _corrected_dice_source(entry: Entry, correction: Correction, gm: Viewer, chance: Chance) -> DiceSource:
-    """New faces fill the named roll, or else the rolls in order. Naming a roll keeps all the others."""
-    amend = correction.amend
-    named = amend.roll and find_roll(entry, amend.roll, gm)
-    if named and amend.dice == "keep" and not correction.faces:
-        raise Refused("nothing_to_change", f"To change the roll {named}, re-roll it or give its new faces.")
-    rolls = [event for event in entry.events if isinstance(event, Rolled | Drawn)]
-    kept = [roll for roll in rolls if roll.name != named] if named or amend.dice == "keep" else []
-
-    def fills(call: Call) -> bool:
-        return call.name == named if named else gm.sees(call.audience)
-
-    return DiceSource(chance, correction.faces, fills, earlier=kept)
+def _take_over_first(why: str) -> Forbidden:
+    return Forbidden("take_over_first", why)
 
 
 def _dropped(entry: Entry, refusal: Refused) -> Dropped:

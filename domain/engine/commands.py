@@ -1,9 +1,12 @@
 """The commands that every game shares, as the log records them."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from domain.engine.unions import AnySetup
 from domain.messages import Command
+from domain.text import LINES, Id
 
 
 class Open(Command, tag="open"):
@@ -36,6 +39,28 @@ class Reissue(Command, tag="reissue"):
     """Tell the table that a seat was given a new token."""
 
     seat: str
+
+
+class Roll(Command, tag="roll"):
+    """An ordinary roll, such as `2d6+3 # damage`, in any conflict and at any time. `actor` says whom it is for.
+
+    A `private` roll is seen by the roller and the GM, and a `blind` one by the GM alone.
+    """
+
+    notation: Annotated[str, Meta(min_length=1, max_length=200, pattern=LINES)]
+    label: Annotated[str, Meta(max_length=120, pattern=LINES)] | None = None
+    actor: Id | None = None
+    visibility: Literal["open", "private", "blind"] = "open"
+
+
+class Reveal(Command, tag="reveal"):
+    """Show the table the private or blind roll of entry `version`."""
+
+    version: Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
+
+class Talk(Command, tag="talk"):
+    """Say something, and do nothing else."""
 
 
 class Undo(Command, tag="undo"):
@@ -72,4 +97,4 @@ class Dismiss(Command, tag="dismiss"):
     reason: str = ""
 
 
-TableCommand = Open | Relabel | Assign | Release | Reissue | Undo | Amend | Dispute | Dismiss
+TableCommand = Open | Relabel | Assign | Release | Reissue | Roll | Reveal | Talk | Undo | Amend | Dispute | Dismiss

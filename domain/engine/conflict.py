@@ -1,13 +1,13 @@
 """The aggregate: a game's state, and what the table has to remember around it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Final
 
 from msgspec.structs import replace
 
 from domain.engine.chain import GENESIS
-from domain.engine.events import Disputed, Opened, Relabelled, Seated, Settled
+from domain.engine.events import Disputed, Opened, Relabelled, Seated, Settled, Undone
 from domain.engine.log import Entry, Header
 from domain.engine.unions import AnyState
 from domain.messages import EVERYONE, Event, Message, Secret, State, Viewer
@@ -19,7 +19,10 @@ NOBODY: Final = ""
 
 
 class OpenDispute(Message):
-    """A dispute that the GM has yet to settle. Its `id` is the version at which it was raised."""
+    """A dispute that the GM has yet to settle. Its `id` is the version at which it was raised.
+
+    `version` follows the disputed entry when an amendment repeats it, and `other_versions` are those that it has had.
+    """
 
     id: int
     conflict: str
@@ -29,6 +32,13 @@ class OpenDispute(Message):
     seat: str | None
     seat_name: str
     at: datetime
+    other_versions: tuple[int, ...] = ()
+
+    def following(self, gone: Container[int], come: Iterable[int]) -> "OpenDispute":
+        """The dispute after some entries have gone out of force, and others that may be its own have come in."""
+        heir = next(iter(come), None) if self.version in gone else None
+        others = (*(each for each in self.other_versions if each != heir), self.version)
+        return replace(self, version=heir, other_versions=others) if heir else self
 
 
 class Conflict(Message):
@@ -91,6 +101,9 @@ class Conflict(Message):
                 conflict = conflict._noting(event, header)
             elif event.ends_turn:
                 new_turn = True
+        if header.repeats:
+            disputes = (each.following([header.repeats], [header.version]) for each in conflict.disputes)
+            conflict = replace(conflict, disputes=tuple(disputes))
         played = self.played_this_turn
         return replace(
             conflict,
@@ -121,6 +134,9 @@ class Conflict(Message):
                 by = header.seat, header.seat_name, header.at
                 dispute = OpenDispute(header.version, self.id, version, roll, reason, *by)
                 return replace(self, disputes=(*self.disputes, dispute))
+            case Undone(strikes=strikes, restores=restores):
+                disputes = (each.following(strikes, {*each.other_versions} & {*restores}) for each in self.disputes)
+                return replace(self, disputes=tuple(disputes))
             case Settled(settled):
                 return replace(self, disputes=tuple(each for each in self.disputes if each.id != settled))
             case Event(audience=Secret(gm=False, participants=told)):
@@ -128,7 +144,7 @@ class Conflict(Message):
         return self
 
 
-_TABLE_EVENTS: Final = {Relabelled, Seated, Disputed, Settled}
+_TABLE_EVENTS: Final = {Relabelled, Seated, Disputed, Undone, Settled}
 _RULESET_OF: Final = {type(game.blank): game for game in RULESETS.values()}
 
 

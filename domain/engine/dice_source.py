@@ -4,11 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from msgspec import UNSET
+
 from domain.dice import Dice, Reading
 from domain.engine.events import Drawn, Rolled
 from domain.messages import Audience, Event
 from domain.refusals import Needs, Refused
-from domain.text import counted
+from domain.text import counted, listed
 
 Source = Literal["server", "physical", "mixed"]
 
@@ -67,7 +69,7 @@ class DiceSource:
         faces: list[int] = []
 
         def throw(count: int) -> Sequence[int]:
-            thrown = self._physical(count, dice.sides, call) if physical else self._fresh(count, dice.sides)
+            thrown = self._physical(count, dice, call) if physical else self._fresh(count, dice.sides)
             faces.extend(thrown)
             return thrown
 
@@ -108,14 +110,17 @@ class DiceSource:
             source = "mixed" if kept and source != "server" else "server"
         return reading, Thrown(tuple(faces), source, tuple(kept))
 
-    def _physical(self, count: int, sides: int, call: Call) -> list[int]:
+    def _physical(self, count: int, dice: Dice[Reading], call: Call) -> list[int]:
+        sides = dice.sides
         if short := max(count - len(self._faces), 0):
             why = f"The {call.purpose.replace('_', ' ')} roll needs {short} more d{sides}."
-            raise Refused("faces_needed", why, Needs(call.participant, call.purpose, short, sides))
+            raise Refused(
+                "faces_needed", why, Needs(call.participant, call.purpose, short, sides, dice.labels or UNSET)
+            )
         faces = [self._faces.popleft() for _ in range(count)]
         for face in faces:
             if not 1 <= face <= sides:
-                raise Refused("impossible_face", f"A d{sides} cannot show {face}.")
+                raise Refused("impossible_face", f"A d{sides} cannot show {face}.{_legend(dice.labels)}")
         return faces
 
     def _fresh(self, count: int, sides: int) -> list[int]:
@@ -123,3 +128,7 @@ class DiceSource:
             self.require_empty()
             self._faces_only = False
         return uniform(self._chance, count, sides)
+
+
+def _legend(labels: Sequence[str]) -> str:
+    return f" Send {listed(f'{face} for {label}' for face, label in enumerate(labels, 1))}." if labels else ""

@@ -2,10 +2,13 @@
 
 from typing import Final, Literal
 
+from msgspec.structs import replace
+
 from domain.engine.commands import Dismiss, Dispute
 from domain.engine.conflict import Conflict, OpenDispute
 from domain.engine.events import Disputed, Drawn, Rolled, Settled
 from domain.engine.log import Entry
+from domain.engine.secrecy import confided
 from domain.engine.transaction import Transaction
 from domain.engine.turn import require_gm
 from domain.messages import EVERYONE, Viewer
@@ -27,23 +30,19 @@ def dispute(transaction: Transaction, command: Dispute, entry: Entry) -> None:
     transaction.note("dispute", command, "dispute", [event])
 
 
-def dismiss(transaction: Transaction, command: Dismiss) -> None:
+def dismiss(transaction: Transaction, command: Dismiss, entry: Entry, struck: bool) -> None:
+    """`entry` is the disputed one. It may have been `struck` before the dispute was raised, and then does not stand."""
     require_gm(transaction.viewer.gm, "dismiss a dispute")
-    find_dispute(transaction.conflict, command.dispute, Missing)
-    transaction.note(
-        "dispute", command, "dismiss", settled(transaction.conflict, command.dispute, "stands", command.reason)
-    )
+    found = find_dispute(transaction.conflict, command.dispute, Missing)
+    reason, explained = confided(transaction, command.reason, entry.events)
+    events = [settled(found, "undone" if struck else "stands", reason), *explained]
+    transaction.note("dispute", replace(command, reason=reason), "dismiss", events)
 
 
-def settled(
-    conflict: Conflict, dispute: int | None, ruling: Literal["stands", "undone", "amended"], reason: str = ""
-) -> list[Settled]:
-    if dispute is None:
-        return []
-    found = find_dispute(conflict, dispute)
+def settled(dispute: OpenDispute, ruling: Literal["stands", "undone", "amended"], reason: str = "") -> Settled:
     verdict = "the entry stands" if ruling == "stands" else f"play is {ruling}"
-    text = f"{found.seat_name}'s dispute of entry {found.version} is settled, and {verdict}{because(reason)}"
-    return [Settled(dispute, ruling, text=text, audience=EVERYONE)]
+    text = f"{dispute.seat_name}'s dispute of entry {dispute.version} is settled, and {verdict}{because(reason)}"
+    return Settled(dispute.id, ruling, text=text, audience=EVERYONE)
 
 
 def find_dispute(conflict: Conflict, id: int, refusal: type[Refused] = Refused) -> OpenDispute:

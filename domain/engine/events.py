@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal
 
+from msgspec import UNSET, UnsetType
+
 from domain.engine.commands import TableCommand
 from domain.engine.unions import AnyCommand, union
 from domain.messages import Event, declared_in
@@ -25,7 +27,7 @@ class Requested(CoreEvent, tag="requested"):
 
 
 class Said(CoreEvent, tag="said"):
-    """Words spoken aloud with a command."""
+    """Words spoken aloud, alone or with a command."""
 
     words: str
 
@@ -60,10 +62,10 @@ class Reissued(CoreEvent, tag="reissued"):
 
 
 class Rolled(CoreEvent, tag="rolled"):
-    """Dice were rolled: `count` at first, then any that rolled again. `kept` faces are from an amended roll.
+    """Dice were rolled: `count` at first, then any that rolled again. `kept` faces are from an earlier entry.
 
     `counted` has the indexes of the faces that count, and `target` the number that each die had to reach, if any.
-    A roll that Moot 0.1 stored has neither.
+    A roll that Moot 0.1 stored has neither. With `labels`, face 1 is drawn as the first of them, as on a Fudge die.
     """
 
     name: str
@@ -76,6 +78,22 @@ class Rolled(CoreEvent, tag="rolled"):
     kept: tuple[int, ...] = ()
     target: int | None = None
     counted: tuple[int, ...] | None = None
+    labels: tuple[str, ...] | UnsetType = UNSET
+
+
+class Totalled(CoreEvent, tag="totalled"):
+    """What an ordinary roll came to. Its dice are the `rolled` events before it."""
+
+    notation: str
+    total: int
+    label: str
+    participant: str | None
+
+
+class Revealed(CoreEvent, tag="revealed"):
+    """The GM showed the table the private or blind roll of entry `version`. Its dice and its total follow."""
+
+    version: int
 
 
 class Drawn(CoreEvent, tag="drawn"):
@@ -97,7 +115,10 @@ class Rewound(CoreEvent):
 
 
 class Undone(Rewound, tag="undone"):
-    """The GM returned the game to version `to`, which `strikes` some entries and `restores` others."""
+    """The GM returned the game to version `to`, which `strikes` some entries and `restores` others.
+
+    If an ordinary roll or talk was undone, `to` is the version just before this one, for the game stays as it is.
+    """
 
 
 class Amended(Rewound, tag="amended"):
@@ -106,6 +127,12 @@ class Amended(Rewound, tag="amended"):
     version: int
     kept: tuple[int, ...]
     dropped: tuple[int, ...]
+
+
+class Explained(CoreEvent, tag="explained"):
+    """The GM's reason for a ruling on a secret entry. It is as secret, so the ruling's own `reason` is empty."""
+
+    reason: str
 
 
 class Dropped(CoreEvent, tag="dropped"):

@@ -1,10 +1,11 @@
 """A stretch of a conflict's log, for the requests that look back."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.engine.conflict import Conflict, before_opening, replay
+from domain.engine.events import Rewound
 from domain.engine.log import Entry
 
 
@@ -32,16 +33,23 @@ class History(NamedTuple):
         for entry in self.entries[version - self.start.version :]:
             if entry.header.kind == "play":
                 gained.add(entry.header.version)
-            elif rewind := entry.rewind:
+            elif entry.header.goes_back and (rewind := entry.rewind):
                 struck, restored = set(rewind.strikes), set(rewind.restores)
                 gained, lost = (gained - struck) | (restored - lost), (lost - restored) | (struck - gained)
         return sorted(gained), sorted(lost)
 
+    def rewinds_after(self, version: int) -> Iterator[Rewound]:
+        later = self.entries[version - self.start.version :]
+        return (rewind for entry in later if entry.header.kind != "play" and (rewind := entry.rewind))
+
+    def is_struck(self, version: int) -> bool:
+        touching = [each for each in self.rewinds_after(version) if version in each.strikes + each.restores]
+        return bool(touching) and version in touching[-1].strikes
+
     def successor(self, version: int) -> int | None:
-        """The play in force that stands for this one, if amendments have corrected or repeated it."""
+        """The entry in force that stands for this one, if amendments have corrected or repeated it."""
         heirs = {version}
         for entry in self.entries[version - self.start.version :]:
             if entry.header.amends in heirs or entry.header.repeats in heirs:
                 heirs.add(entry.header.version)
-        in_force, _ = self.changes_since(version)
-        return next((each for each in in_force if each in heirs), None)
+        return next((each for each in sorted(heirs - {version}) if not self.is_struck(each)), None)

@@ -7,7 +7,7 @@ from domain.engine.commands import Open
 from domain.engine.events import Requested, Rewound
 from domain.messages import Command, Event, Message, Setup
 
-Kind = Literal["play", "undo", "amendment", "seating", "dispute", "label"]
+Kind = Literal["play", "undo", "amendment", "seating", "dispute", "label", "roll", "talk", "reveal"]
 
 
 class Header(Message):
@@ -37,6 +37,12 @@ class Entry(Message):
     """The idempotency key that its request came with. It is not hashed."""
 
     @property
+    def is_aside(self) -> bool:
+        """Whether it is an ordinary roll, talk, or a correction of either, none of which touches the game."""
+        kind = self.header.kind
+        return kind in ("roll", "talk", "reveal") or (kind in ("undo", "amendment") and not self.header.goes_back)
+
+    @property
     def request(self) -> Requested:
         request = self.events[0]
         assert isinstance(request, Requested)
@@ -49,5 +55,5 @@ class Entry(Message):
 
     @property
     def rewind(self) -> Rewound | None:
-        """The event by which an undo or an amendment goes back."""
+        """The event by which an undo or an amendment strikes and restores entries."""
         return next((event for event in self.events if isinstance(event, Rewound)), None)

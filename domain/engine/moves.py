@@ -99,22 +99,22 @@ def command_of(conflict: Conflict, viewer: Viewer, id: str, values: Mapping[str,
         if whole and param.required and param.path not in chosen:
             raise Refused("value_needed", f"“{param.label}” must be filled in.", field=f"values.{param.path}")
     try:
-        return tidied(with_values(move.command, chosen))
+        fields = msgspec.json.encode(with_values(move.command, chosen))
+        return tidied(msgspec.json.decode(fields, type=type(move.command))) if chosen else move.command
     except msgspec.ValidationError as error:
         path, why = fault_in(error)
         label = params[path].label if path in params else path or move.label
         raise Refused("bad_value", f"{label}: {why}", field=f"values.{path}") from None
 
 
-def with_values(command: Command, values: Mapping[str, Value]) -> Command:
-    if not values:
-        return command
+def with_values(command: Command, values: Mapping[str, Value]) -> Any:
+    """The command's fields as JSON values, with these in their places."""
     fields = msgspec.json.decode(msgspec.json.encode(command))
     for path, value in values.items():
         *way, last = path.split(".")
         holder = _at(fields, way)
         holder[int(last) if isinstance(holder, list) else last] = value
-    return msgspec.json.decode(msgspec.json.encode(fields), type=type(command))
+    return fields
 
 
 def _by_id(conflict: Conflict, viewer: Viewer) -> dict[str, ruleset.Move]:

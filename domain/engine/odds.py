@@ -74,6 +74,10 @@ def weigh(trials: Iterable[Trial[S]], gm: bool) -> Odds:
             for result in results:
                 summed[result] = summed.get(result, 0.0) + chance
         cut_off = max(cut_off, unseen)
+    return reported(summed, cut_off)
+
+
+def reported(summed: Mapping[Result, float], cut_off: float) -> Odds:
     chances = {result: min(round(chance, 12), 1.0) for result, chance in summed.items()}
     return Odds(
         {result: chance for result, chance in chances.items() if isinstance(result, str)},

@@ -11,6 +11,7 @@ from domain.engine.transaction import Sender, Transaction
 from domain.engine.turn import judge, require_gm
 from domain.messages import EVERYONE, Act, Command, Setup, Sheet, Viewer, tag_of
 from domain.refusals import Forbidden
+from domain.text import is_blank
 
 
 def open_conflict(
@@ -29,7 +30,7 @@ def open_conflict(
     opened = Opened(title, tag_of(setup), ref, follows, text=f"The conflict opens: {title}.", audience=EVERYONE)
     transaction = Transaction(Conflict.blank(id, opened, at), sender, at, chance)
     ruleset = transaction.conflict.ruleset
-    turn = judge(ruleset, ruleset.blank, setup, _dice_source(transaction, faces, faces_only=False), gm=True, origin=1)
+    turn = judge(ruleset, ruleset.blank, setup, dice_source(transaction, faces), gm=True, origin=1)
     request, *events = turn.events
     transaction.write("play", [request, opened, *seated(ruleset.standing(turn.state).cast, seats), *events], turn.state)
     return transaction
@@ -48,16 +49,21 @@ def play(
     require_may_send(conflict, viewer, command)
     if seats:
         require_gm(viewer.gm, "seat a participant")
-    dice_source = _dice_source(transaction, faces, faces_only)
-    turn = judge(conflict.ruleset, conflict.game, command, dice_source, viewer.gm, conflict.version + 1)
+    source = dice_source(transaction, faces, faces_only)
+    turn = judge(conflict.ruleset, conflict.game, command, source, viewer.gm, conflict.version + 1)
     events = turn.events
-    if say.strip():
-        speaker = conflict.name_of(command.actor) if isinstance(command, Act) else transaction.sender.name
-        events.insert(1, Said(say, text=f"{speaker} says: “{say.strip()}”", audience=EVERYONE))
+    if say:
+        events[1:1] = said(
+            conflict.name_of(command.actor) if isinstance(command, Act) else transaction.sender.name, say
+        )
     if seats or type(command) is conflict.ruleset.campaign.join:
         cast = conflict.ruleset.standing(turn.state).cast
         events += seated(cast, {**_left_seated(conflict, cast), **(seats or {})})
     transaction.write("play", events, turn.state)
+
+
+def said(speaker: str, words: str) -> list[Said]:
+    return [] if is_blank(words) else [Said(words, text=f"{speaker} says: “{words.strip()}”", audience=EVERYONE)]
 
 
 def _left_seated(before: Conflict, cast: Sequence[Sheet]) -> dict[str, Sender | None]:
@@ -70,11 +76,18 @@ def require_may_send(conflict: Conflict, viewer: Viewer, command: Command) -> No
     if not isinstance(command, Act):
         require_gm(viewer.gm, f"send {tag_of(command)}")
     elif not viewer.plays(command.actor):
-        advice = "; take them over first" if viewer.gm else ""
-        raise Forbidden("not_your_participant", f"This seat does not play {conflict.name_of(command.actor)}{advice}.")
+        raise not_played(conflict, viewer, command.actor)
 
 
-def _dice_source(transaction: Transaction, faces: Sequence[int], faces_only: bool) -> DiceSource:
+def not_played(conflict: Conflict, viewer: Viewer, actor: str) -> Forbidden:
+    advice = "; take them over first" if viewer.gm else ""
+    return Forbidden("not_your_participant", f"This seat does not play {conflict.name_of(actor)}{advice}.")
+
+
+def dice_source(
+    transaction: Transaction, faces: Sequence[int], faces_only: bool = False, own: bool = False
+) -> DiceSource:
+    """A player's faces fill the rolls of their participants, or all of them if the roll is the seat's `own`."""
     if not faces and not faces_only:
         return DiceSource(transaction.chance)
     viewer = transaction.viewer
@@ -82,7 +95,7 @@ def _dice_source(transaction: Transaction, faces: Sequence[int], faces_only: boo
         raise Forbidden("no_physical_dice", "The GM has not allowed this seat to roll its own dice.")
 
     def fills(call: Call) -> bool:
-        own = viewer.gm or (call.participant is not None and viewer.plays(call.participant))
-        return own and viewer.sees(call.audience)
+        theirs = own or viewer.gm or (call.participant is not None and viewer.plays(call.participant))
+        return theirs and viewer.sees(call.audience)
 
     return DiceSource(transaction.chance, faces, fills, faces_only)

@@ -69,18 +69,18 @@ class Transaction:
         game: State | None = None,
         *,
         back_to: Conflict | None = None,
+        by: Header | None = None,
         amends: int | None = None,
-        repeats: Header | None = None,
+        repeats: int | None = None,
     ) -> None:
+        """The entry is the sender's, or else that of the seat which wrote the header `by`."""
         conflict = self.conflict.rewound_to(back_to) if back_to else self.conflict
         # A seat must stay free to leave or to get a new token, and the GM to archive.
         if conflict.version >= MAX_ENTRIES and kind not in ("seating", "label"):
             raise Refused("conflict_full", f"A conflict holds {MAX_ENTRIES:,} entries; open one that follows it.")
-        by = (repeats.seat, repeats.seat_name) if repeats else (self.sender.seat, self.sender.name)
+        author = (by.seat, by.seat_name) if by else (self.sender.seat, self.sender.name)
         base = (back_to or conflict).version
-        header = Header(
-            conflict.id, conflict.version + 1, base, kind, self.at, *by, amends, repeats.version if repeats else None
-        )
+        header = Header(conflict.id, conflict.version + 1, base, kind, self.at, *author, amends, repeats)
         records = [Record(canonical(event), self._salt(event)) for event in events]
         hash = entry_hash(conflict.head, header, [record.link for record in records])
         entry = Entry(header, tuple(events), hash, None if self.written else self._key)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.cast import find
@@ -30,12 +31,10 @@ class LiveTurn(Generic[S]):
     def roll(self, dice: Dice[Reading], who: Sheet | None, purpose: str, audience: Audience) -> Reading:
         call = self._call(who, purpose, audience)
         reading, thrown = self._dice_source.roll(dice, call)
-        shown = " ".join(map(str, thrown.faces)) or "no dice"
-        text = (
-            f"{who.name if who else 'The GM'} rolls {dice.count}d{dice.sides} for {purpose.replace('_', ' ')}"
-            f" ({shown}): {dice.describe(reading)}."
-        )
-        marks = dice.mark(thrown.faces)
+        labels = dice.labels
+        shown = " ".join([labels[face - 1] for face in thrown.faces] if labels else map(str, thrown.faces))
+        text = f"{self._announce(dice, who, purpose)} ({shown or 'no dice'}): {dice.describe(reading)}."
+        marks = *dice.mark(thrown.faces), labels or UNSET
         self.events.append(Rolled(*call[:3], dice.count, dice.sides, *thrown, *marks, text=text, audience=audience))
         return reading
 
@@ -50,6 +49,9 @@ class LiveTurn(Generic[S]):
 
     def require_gm(self, deed: str) -> None:
         require_gm(self._gm, deed)
+
+    def _announce(self, dice: Dice[Reading], who: Sheet | None, purpose: str) -> str:
+        return f"{who.name if who else 'The GM'} rolls {dice.count}d{dice.sides} for {purpose.replace('_', ' ')}"
 
     def _call(self, who: Sheet | None, purpose: str, audience: Audience) -> Call:
         """Name the roll `hawk/willpower`, and a second of its kind `hawk/willpower/2`."""

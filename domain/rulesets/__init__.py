@@ -11,6 +11,7 @@ REGISTERED = [
     "littlep6",
     "heathen",
     "adnd",
+    "free",
 ]
 
 RULESETS: dict[str, Ruleset[Any]] = {game: import_module(f"{__name__}.{game}").RULESET for game in REGISTERED}

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, astuple
 from domain.board import Area, as_text
 from domain.engine import conflict as aggregate
 from domain.engine import log
+from domain.engine.amend import ChangedEntry
 from domain.engine.conflict import OpenDispute
 from domain.engine.events import AnyEvent
 from domain.engine.moves import Move, offered
@@ -180,14 +181,29 @@ class DroppedEntry(Message):
     reason: str
 
 
+class OutcomeChange(Message):
+    """An amendment changes how the conflict came out, or whether it has. These are its prompts before and after."""
+
+    before: str
+    after: str
+
+    @classmethod
+    def between(cls, before: aggregate.Conflict, after: aggregate.Conflict, viewer: Viewer) -> Self | None:
+        prompts = (each.ruleset.prompt(each.ruleset.view(each.game, viewer)) for each in (before, after))
+        return None if before.standing.outcome == after.standing.outcome else cls(*prompts)
+
+
 class AmendmentResult(Result):
     """What an amendment did to the plays after the corrected one, or in a preview, what it would do.
 
-    A preview that `stopped` at a fresh die, or at secrets, lists the plays still to be judged as `pending`.
+    A preview that `stopped` at a fresh die, or at secrets, lists the plays still to be judged as `pending`, and
+    cannot know the outcome.
     """
 
     kept: Sequence[int]
     dropped: Sequence[DroppedEntry]
+    changes: Sequence[ChangedEntry]
+    outcome_change: OutcomeChange | None
     pending: Sequence[int] = ()
     stopped: Literal["fresh_dice", "secrets"] | None = None
 

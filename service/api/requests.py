@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from domain.engine.commands import Reveal, Roll
 from domain.engine.moves import Value
 from domain.engine.transaction import Role
 from domain.engine.unions import AnyCommand, AnySetup
@@ -70,7 +71,7 @@ class OddsRequest(Message):
 
     move: MoveId | None = None
     values: Values = {}
-    command: AnyCommand | None = None
+    command: AnyCommand | Roll | Reveal | None = None
 
     def __post_init__(self) -> None:
         if self.move and self.command:
@@ -80,7 +81,8 @@ class OddsRequest(Message):
 
 
 class CommandRequest(OddsRequest):
-    """A `move` by its id, with `values` for its params, or else a whole `command`. `say` is spoken aloud with either.
+    """A `move` by its id, with `values` for its params, or else a whole `command`. `say` is spoken aloud with either,
+    even with a secret one. Alone, it is talk.
 
     With `faces_only`, a roll that lacks its faces is refused instead of rolled. With `seats`, a participant whom the
     GM brings in arrives already seated, so that the GM never sees their secrets.
@@ -109,13 +111,14 @@ class UndoRequest(Message):
 class AmendmentRequest(Message):
     """Corrects entry `version`: its `command` (or the opening's `setup`), its dice, or both.
 
+    An ordinary roll takes only a new notation and label.
     Naming a `roll` keeps all the others. `faces` replace that roll's, or else those of the rolls in order.
     """
 
     version: Version
     reason: Words
     dice: Literal["keep", "reroll"]
-    command: AnyCommand | None = None
+    command: AnyCommand | Roll | None = None
     setup: AnySetup | None = None
     roll: Name | None = None
     faces: Faces = ()

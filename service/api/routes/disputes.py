@@ -9,15 +9,16 @@ from domain.engine import amend, disputes, undo
 from domain.engine.commands import Amend, Dismiss, Dispute, Undo
 from domain.engine.conflict import OpenDispute
 from domain.engine.events import Amended, Dropped
-from domain.engine.history import History
+from domain.engine.secrecy import LOOK_BACK
 from domain.engine.transaction import Transaction, require_version
 from domain.engine.visibility import seen
 from domain.messages import Event, Message
 from domain.refusals import Missing, Refused
 from service.api.call import Call
 from service.api.endpoint import GM, PLAYERS, SEATS, Reply, endpoint
-from service.api.replies import AmendmentResult, Conflict, DisputeResult, DroppedEntry, Result
+from service.api.replies import AmendmentResult, Conflict, DisputeResult, DroppedEntry, OutcomeChange, Result
 from service.api.requests import AmendmentRequest, Dismissal, DisputeRequest, UndoRequest
+from service.referee import Receipt
 
 
 class DisputeList(Message):
@@ -51,10 +52,12 @@ async def dismiss_dispute(call: Call, body: Dismissal) -> Result:
     """Let a disputed entry stand."""
 
     async def decide(transaction: Transaction) -> None:
-        ids = {str(each.id): each.id for each in transaction.conflict.disputes}
-        if call.path["dispute"] not in ids:
+        conflict, log = transaction.conflict, call.moot.log
+        if not (found := {str(each.id): each for each in conflict.disputes}.get(call.path["dispute"])):
             raise Missing("no_such_dispute", "There is no such open dispute in this conflict.")
-        disputes.dismiss(transaction, Dismiss(ids[call.path["dispute"]], body.reason))
+        (entry,) = await log.entries(call.table, conflict.id, found.version - 1, found.version)
+        struck = await log.struck(call.table, [entry], conflict.version)
+        disputes.dismiss(transaction, Dismiss(found.id, body.reason), entry, found.version in struck)
 
     return call.result(await call.transact(decide))
 
@@ -66,9 +69,8 @@ async def undo_play(call: Call, body: UndoRequest) -> Result:
 
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
-        undo.undo(
-            transaction, command, await call.history(transaction.conflict, undo.destination(transaction, command))
-        )
+        history = await call.history(transaction.conflict, undo.destination(transaction, command), lead=1)
+        undo.undo(transaction, command, history)
 
     return call.result(await call.transact(decide))
 
@@ -83,33 +85,49 @@ async def amend_entry(call: Call, body: AmendmentRequest) -> AmendmentResult | R
 
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
-        require_version(transaction.conflict, body.version)
-        history = await call.history(transaction.conflict, body.version - 1)
+        conflict = transaction.conflict
+        require_version(conflict, body.version)
+        history = await call.history(conflict, body.version - 1, lead=LOOK_BACK if conflict.confidants else 0)
+        retrial = await call.aside(lambda: amend.Retrial(transaction, correction, history))
         if body.preview:
-            previews.append(await call.aside(lambda: _preview(transaction, correction, history)))
+            previews.append(await call.aside(lambda: _foreseen(transaction, retrial.preview())))
         else:
-            await call.aside(lambda: amend.amend(transaction, correction, history))
+            await call.aside(retrial.write)
 
     if body.preview:
         call.once = None
     receipt = await call.transact(decide)
-    if body.preview:
-        return Reply(encode(previews[-1]))
-    result, amended = call.result(receipt), receipt.entries[0].rewind
-    assert isinstance(amended, Amended)
-    dropped = _dropped(amended.dropped, result.events)
-    return AmendmentResult(amended.kept, dropped, **asdict(result))
+    return Reply(encode(previews[-1])) if body.preview else await _done(call, receipt)
 
 
-def _preview(transaction: Transaction, correction: amend.Correction, history: History) -> AmendmentResult:
-    judged, dropped, why, pending, stopped = amend.preview(transaction, correction, history)
-    conflict = replace(transaction.conflict, game=judged[-1].game) if judged else transaction.conflict
-    events = seen([*([why] if why else []), *(judged[0].events if judged else [])], transaction.viewer)
-    kept = [each.original.header.version for each in judged[1:]]
-    shown = Conflict.of(conflict, transaction.viewer)
+def _foreseen(transaction: Transaction, preview: amend.Preview) -> AmendmentResult:
+    (judged, dropped, why, pending, stopped), before, viewer = preview, transaction.conflict, transaction.viewer
+    after = replace(before, game=judged[-1].game) if judged else before
+    events = seen([*([why] if why else []), *(judged[0].events if judged else [])], viewer)
     return AmendmentResult(
-        kept, _dropped(dropped, events), pending, stopped, version=conflict.version, events=events, conflict=shown
+        kept=[each.original.header.version for each in judged[1:]],
+        dropped=_dropped(dropped, events),
+        changes=amend.changes((each[:2] for each in judged[1:]), viewer),
+        outcome_change=None if stopped else OutcomeChange.between(before, after, viewer),
+        pending=pending,
+        stopped=stopped,
+        version=before.version,
+        events=events,
+        conflict=Conflict.of(after, viewer),
     )
+
+
+async def _done(call: Call, receipt: Receipt) -> AmendmentResult:
+    """It is made from the log, so that a request which is sent again gets the same reply."""
+    (first, _, *repeated), after = receipt
+    amended, result, viewer = first.rewind, call.result(receipt), call.viewer(after.seating)
+    assert isinstance(amended, Amended)
+    last = first.header.version - 1
+    history = await call.history(after, last, last, lead=last - amended.version + 1)
+    pairs = [(history.entry(version), again.events) for version, again in zip(amended.kept, repeated, strict=True)]
+    outcome = OutcomeChange.between(await call.aside(lambda: history.at(last)), after, viewer)
+    dropped = _dropped(amended.dropped, result.events)
+    return AmendmentResult(amended.kept, dropped, amend.changes(pairs, viewer), outcome, **asdict(result))
 
 
 def _dropped(versions: Sequence[int], seen_events: Sequence[Event]) -> list[DroppedEntry]:
@@ -117,6 +135,6 @@ def _dropped(versions: Sequence[int], seen_events: Sequence[Event]) -> list[Drop
         return []
     first, *rest = versions
     why = next((event for event in seen_events if isinstance(event, Dropped)), None)
-    reason = (why.code, why.reason) if why else ("sealed", "It is no longer legal, for a reason that is secret.")
+    reason = (why.code, why.reason) if why else ("sealed", "It rests on a player's secret, and has to be played again.")
     later = f"It came after entry {first}, which was dropped."
     return [DroppedEntry(first, *reason), *(DroppedEntry(each, "after_dropped", later) for each in rest)]

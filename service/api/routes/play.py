@@ -1,10 +1,13 @@
 """Playing: the board, what can be done, its odds, and doing it."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
-from domain.engine import moves, odds, play
+from domain.engine import asides, moves, odds, play
+from domain.engine.commands import Reveal, Roll
 from domain.engine.conflict import Conflict
-from domain.engine.transaction import Transaction
+from domain.engine.transaction import Transaction, require_version
 from domain.messages import Command, Message, Viewer
 from service.api.call import Call
 from service.api.endpoint import PLAYERS, SEATS, endpoint
@@ -37,16 +40,26 @@ async def list_moves(call: Call) -> MoveList:
 
 @endpoint("POST /v1/conflicts/{id}/commands", PLAYERS, 201, [409, 422], idempotent=True)
 async def send_command(call: Call, body: CommandRequest) -> Result:
-    """Make a move. One that is sent by its id is refused as `stale_move` once it is no longer on offer.
+    """Make a move, roll dice or talk. A move that is no longer on offer is refused as `stale_move`.
 
     A whole command is judged on the latest state, unless it has an `expected_version`.
     """
+    if not (body.move or body.command or body.say):
+        raise Malformed("Send a `move`, a `command`, or something to `say`.")
 
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
-        seats = await call.seats(body.seats) if body.seats else None
-        command = _command(body, transaction.conflict, transaction.viewer, whole=True)
-        play.play(transaction, command, body.faces, body.faces_only, body.say, seats)
+        match _command(body, transaction.conflict, transaction.viewer, whole=True):
+            case None:
+                asides.talk(transaction, body.say)
+            case Roll() as roll:
+                asides.roll(transaction, roll, body.faces, body.faces_only, body.say)
+            case Reveal(version) as reveal:
+                require_version(transaction.conflict, version)
+                asides.reveal(transaction, reveal, await call.history(transaction.conflict, version - 1))
+            case command:
+                seats = await call.seats(body.seats) if body.seats else None
+                play.play(transaction, command, body.faces, body.faces_only, body.say, seats)
 
     return call.result(await call.transact(decide))
 
@@ -55,13 +68,12 @@ async def send_command(call: Call, body: CommandRequest) -> Result:
 async def get_odds(call: Call, body: OddsRequest) -> odds.Odds:
     """Ask the odds of a move or a command. They come from this seat's view alone, and nothing is stored."""
     conflict, viewer = await call.conflict_at(None)
-    command = _command(body, conflict, viewer, whole=False)
-    return await call.aside(lambda: odds.odds(conflict, viewer, command))
-
-
-def _command(body: OddsRequest, conflict: Conflict, viewer: Viewer, whole: bool) -> Command:
-    if body.move:
-        return moves.command_of(conflict, viewer, body.move, body.values, whole)
-    if not body.command:
+    if not (command := _command(body, conflict, viewer, whole=False)):
         raise Malformed("Send a `move` or a `command`.")
-    return body.command
+    if isinstance(command, Roll):
+        return await call.aside(partial(asides.odds, command))
+    return await call.aside(partial(odds.odds, conflict, viewer, command))
+
+
+def _command(body: OddsRequest, conflict: Conflict, viewer: Viewer, whole: bool) -> Command | None:
+    return moves.command_of(conflict, viewer, body.move, body.values, whole) if body.move else body.command

@@ -1,0 +1,99 @@
+"""What a correction must not tell: the players' secrets to the GM, and the GM's secrets to the table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+from msgspec import UNSET
+
+from domain.engine.conflict import Conflict, replay
+from domain.engine.events import CoreEvent, Explained
+from domain.engine.history import History
+from domain.engine.log import Entry
+from domain.engine.moves import with_values
+from domain.engine.transaction import Transaction
+from domain.engine.turn import may_send
+from domain.messages import Act, Event, Secret, State, Viewer
+from domain.ruleset import Move, Param, Ruleset
+from domain.text import is_blank
+
+LOOK_BACK: Final = 100
+"""How many entries before an amended one are searched for the start of a secret. An older one counts as kept."""
+
+
+class Kept(NamedTuple):
+    """The secrets that the GM has still not been told, and the first version on which one of them bears."""
+
+    since: float
+    events: Sequence[Event]
+
+    def opened_by(self, events: Iterable[Event]) -> bool:
+        return any(event.opens(secret) for event in events if _can_open(event) for secret in self.events)
+
+
+NOTHING_KEPT: Final = Kept(float("inf"), ())
+
+
+def kept_from(gm: Viewer, conflict: Conflict, history: History, plays: Sequence[Entry]) -> Kept:
+    """Those that these plays hold, or that the game held before them, unless a later event `opens` them."""
+    if not conflict.hides_from(gm):
+        return NOTHING_KEPT
+    version, earlier = plays[0].header.version - 1, list[Entry]()
+    replayed = replay(history.start, history.entries[: version - history.start.version])
+    states = {each.version: each for each in (history.start, *replayed)}
+    while (older := _conceals(states[version], gm)) and version > history.start.version:
+        earlier.insert(0, history.entry(version))
+        version = earlier[0].header.base
+    secrets: list[tuple[int, Event]] = []
+    for entry in (*earlier, *plays):
+        for event in entry.events:
+            if not gm.sees(event.audience) and not isinstance(event, CoreEvent):
+                secrets.append((entry.header.version, event))
+            elif _can_open(event):
+                secrets = [each for each in secrets if not event.opens(each[1])]
+    since = 0 if older else secrets[0][0] if secrets else NOTHING_KEPT.since
+    return Kept(since, [event for _, event in secrets])
+
+
+def _conceals(conflict: Conflict, gm: Viewer) -> bool:
+    view, all_seeing = conflict.ruleset.view, Viewer(gm.seat, gm=True)
+    return bool(conflict.last_play) and view(conflict.game, gm) != view(conflict.game, all_seeing)
+
+
+def _can_open(event: Event) -> bool:
+    return type(event).opens is not Event.opens
+
+
+def still_free(ruleset: Ruleset[Any], then: State, now: State, command: Act) -> bool:
+    """Whether the actor could still make every choice of this kind that they had. It is blind to the one they made."""
+    offered = list(_offers(ruleset, now, command))
+    return all(any(_covers(new, old) for new in offered) for old in _offers(ruleset, then, command))
+
+
+def _offers(ruleset: Ruleset[Any], state: State, command: Act) -> Iterator[Move]:
+    player = Viewer("player", seating={command.actor: "player"})
+    moves = ruleset.moves(state, player)
+    return (move for move in moves if type(move.command) is type(command) and may_send(player, move.command))
+
+
+def _covers(new: Move, old: Move) -> bool:
+    params = {param.path: param for param in new.params}
+    blanks = dict.fromkeys(params)
+    return all(param.path in params and _allows(params[param.path], param) for param in old.params) and with_values(
+        new.command, blanks
+    ) == with_values(old.command, blanks)
+
+
+def _allows(new: Param, old: Param) -> bool:
+    in_range = (new.min or 0) <= (old.min or 0) and (old.max or 0) <= (new.max or 0)
+    return in_range and set(old.options or ()) <= set(new.options or ())
+
+
+def confided(transaction: Transaction, reason: str, about: Iterable[Event]) -> tuple[str, list[Explained]]:
+    """A GM's reason is as secret as what it is about. Gives the public reason, or else an event that holds it."""
+    audiences = (event.audience for event in about if transaction.viewer.sees(event.audience))
+    if is_blank(reason) or not (secrets := [each for each in audiences if isinstance(each, Secret)]):
+        return reason, []
+    participants = set(secrets[0].participants).intersection(*(each.participants for each in secrets))
+    seat = secrets[0].seat if all(each.seat == secrets[0].seat for each in secrets) else UNSET
+    text = f"{transaction.sender.name}'s reason: “{reason.strip()}”"
+    return "", [Explained(reason, text=text, audience=Secret(True, tuple(sorted(participants)), seat))]
