@@ -177,6 +177,11 @@ class Game:
         twin.written, twin.chance = list(self.written), copy(self.chance) if seed is None else Random(seed)
         return twin
 
+    def fork_at(self, version):
+        twin = self.fork()
+        del twin.written[version:]
+        return twin
+
     def _correction(self, version, dice, command, faces, fields):
         command = command and parse(command, AnySetup if "ruleset" in command else AnyCommand | Roll)
         return amend.Correction(Amend(version, "A slip", dice, **fields), command, faces)

@@ -11,6 +11,8 @@ from random import Random
 from domain.rulesets import RULESETS
 from tests.game import Game, wire
 
+GAMES = [ruleset for ruleset in RULESETS if ruleset != "free"]
+"""The rulesets that have rules."""
 WORDS = ["Aye", "<b>“No”</b> | *never*", "Ærin's 'price'; --"]
 
 

@@ -33,7 +33,9 @@ class LiveTurn(Generic[S]):
         reading, thrown = self._dice_source.roll(dice, call)
         labels = dice.labels
         shown = " ".join([labels[face - 1] for face in thrown.faces] if labels else map(str, thrown.faces))
-        text = f"{self._announce(dice, who, purpose)} ({shown or 'no dice'}): {dice.describe(reading)}."
+        result = dice.describe(reading)
+        faces = "" if shown == result else f" ({shown or 'no dice'})"
+        text = f"{self._announce(dice, who, purpose)}{faces}: {result}."
         marks = *dice.mark(thrown.faces), labels or UNSET
         self.events.append(Rolled(*call[:3], dice.count, dice.sides, *thrown, *marks, text=text, audience=audience))
         return reading

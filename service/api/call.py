@@ -90,8 +90,8 @@ class Call:
     async def conflict(self) -> Conflict:
         return (await self.moot.summaries.current(self.table, self.path["id"])).conflict
 
-    async def history(self, conflict: Conflict, since: int, last: int | None = None) -> History:
-        return await self.moot.summaries.history(self.table, conflict.id, since, last or conflict.version)
+    async def history(self, conflict: Conflict, since: int, last: int | None = None, lead: int = 0) -> History:
+        return await self.moot.summaries.history(self.table, conflict.id, since, last or conflict.version, lead)
 
     def transact(
         self, decide: Callable[[Transaction], Awaitable[None]], conflict: str | None = None

@@ -106,14 +106,16 @@ class Summaries:
             found += await self.of_table(table, limit - len(found), **filters | {"after": rows[-1][0]})
         return found
 
-    async def history(self, table: str, conflict: str, since: int, last: int) -> History:
-        """The log up to `last`, from far enough back to replay version `since`."""
-        rows = await self._database.rows(_NEAREST_CHECKPOINT, [format_stamp(), table, conflict, since])
+    async def history(self, table: str, conflict: str, since: int, last: int, lead: int = 0) -> History:
+        """The log up to `last`, from far enough back to replay version `since`, and `lead` versions before it."""
+        rows = await self._database.rows(_NEAREST_CHECKPOINT, [format_stamp(), table, conflict, since - lead])
         if rows and (start := _decoded(_CHECKPOINT, rows[0][0])):
             entries = await self._log.entries(table, conflict, start.version, last)
-            if all(entry.header.base >= start.version for entry in entries[: since - start.version]):
+            oldest = min((entry.header.base for entry in entries[: since - start.version]), default=since)
+            if oldest >= start.version:
                 return History(start, entries)
-        elif rows or since >= CHECKPOINT_EVERY:
+            return await self.history(table, conflict, since, last, since - oldest)
+        if rows or since - lead >= CHECKPOINT_EVERY:
             await self._replayed(table, conflict, last)
         return History.whole(await self._log.entries(table, conflict, 0, last))
 

@@ -241,11 +241,10 @@ def test_refusals_come_before_any_die(how, version, fields, code):
 
 
 @cases("seat", ["ann", SPECTATOR])
-@cases("action", [amend.amend, amend.preview])
-def test_only_the_gm_can(action, seat):
+def test_only_the_gm_can(seat):
     game = given(players=["ann"])
     with refused("gm_only"):
-        game.write(action, amend.Correction(Amend(2, "Mine", "reroll")), game.history, by=seat)
+        game.write(amend.Retrial, amend.Correction(Amend(2, "Mine", "reroll")), game.history, by=seat)
 
 
 def test_it_reaches_back_over_a_stated_number_of_plays(monkeypatch):

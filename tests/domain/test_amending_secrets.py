@@ -2,9 +2,11 @@
 
 import pytest
 
+from domain.engine.moves import with_values
 from domain.rulesets import RULESETS
+from projections.strikes import strikes
 from tests.game import GM, SPECTATOR, Game, only, refused, wire
-from tests.random_play import open_game, steps
+from tests.random_play import GAMES, open_game, steps
 
 
 def seated_example(ruleset):
@@ -60,7 +62,7 @@ def test_the_reason_for_dropping_an_entry_has_that_entrys_audience():
         assert [event["type"] for event in game.log(outsider, before)[0]] == ["requested", "amended", "sealed"]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", GAMES)
 def test_an_entry_that_is_judged_again_keeps_its_audiences(ruleset):
     game = open_game(ruleset, 0)
     list(steps(game, 0, 30))
@@ -68,3 +70,63 @@ def test_an_entry_that_is_judged_again_keeps_its_audiences(ruleset):
     game.amend(1)
     for original, again in zip(originals[1:], game.entries[len(originals) + 2 :], strict=True):
         assert [event.audience for event in again.events] == [event.audience for event in original.events]
+
+
+def revealed_round():
+    """Entry 2 is the GM's adjustment. Then a whole round is declared and revealed, with no hidden check."""
+    game, _ = seated_example("littlep6")
+    game.send(next(move.command for move in game.moves() if wire(move.command)["type"] == "littlep6.adjust"))
+    while not any(event["type"] == "littlep6.revealed" for event in game.log()[-1]):
+        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
+        game.send(move.command, by=seat)
+    return game
+
+
+def test_a_round_that_was_revealed_can_be_amended_with_a_full_preview():
+    game = revealed_round()
+    assert game.conflict.confidants
+    for version in (2, game.version):
+        preview = game.preview(version)
+        assert (preview.stopped, len(preview.judged)) == (None, game.version - version + 1)
+    assert only(game.amend(2), "amended")["dropped"] == []
+
+
+def test_a_sealed_declaration_is_dropped_whomever_it_targets_and_kept_if_its_options_are():
+    game, _ = seated_example("littlep6")
+    cast = [each.id for each in game.standing.cast]
+    adjust = next(move.command for move in game.moves() if wire(move.command)["type"] == "littlep6.adjust")
+    game.send(adjust)
+    move = next(move for move in game.moves(cast[0]) if any("target" in param.path for param in move.params))
+    target = next(param for param in move.params if "target" in param.path)
+    assert len(target.options) > 1
+    for chosen in target.options:
+        twin = game.fork()
+        twin.send(with_values(move.command, {target.path: chosen}))
+        leave = {"type": "littlep6.leave", "participant": target.options[0]}
+        assert only(twin.fork().amend(2, command=leave), "amended")["dropped"] == [3]
+        assert only(twin.amend(2), "amended")["kept"] == [3]
+
+
+@pytest.mark.parametrize("ruling", ["amend", "undo", "dismiss"])
+def test_the_gms_reason_is_as_secret_as_the_check_that_it_is_about(ruling):
+    game, _ = seated_example("adnd")
+    while not any(event["type"] == "rolled" and event["audience"] != "everyone" for event in game.log()[-1]):
+        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
+        game.send(move.command, by=seat)
+    version = game.version
+    {
+        "amend": lambda: game.amend(version),
+        "undo": lambda: game.undo(reason="A slip"),
+        "dismiss": lambda: game.dismiss(game.dispute(version), "A slip"),
+    }[ruling]()
+    assert only(game.log(after=version + (ruling == "dismiss"))[0], "explained")["reason"] == "A slip"
+    assert "A slip" not in str([game.log(SPECTATOR), strikes(game.entries)])
+
+
+def test_a_newcomer_does_not_inherit_the_seat_of_one_whom_an_amendment_removed():
+    setup = wire(RULESETS["heathen"].example)
+    extra = setup["participants"][0] | {"id": "extra", "name": "Extra"}
+    game = Game(setup | {"participants": [*setup["participants"], extra]}, ["extra"])
+    game.amend(1, command=setup)
+    game.send({"type": "heathen.join", "participant": extra})
+    assert game.conflict.seating == {}

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.engine import disputes
-from domain.engine.commands import Dismiss, Dispute
+from domain.engine.commands import Dispute
 from tests.domain.rulesets.tros.arguing import example
 from tests.domain.rulesets.tros.samples import argument
 from tests.game import GM, NOON, SPECTATOR, Game, only, refused
@@ -16,7 +16,7 @@ def dispute(game, version=3, by="hawk", **fields):
 
 
 def dismiss(game, id=6, by=GM):
-    return game.write(disputes.dismiss, Dismiss(id, "It lay flat"), by=by)
+    return game.dismiss(id, "It lay flat", by)
 
 
 @pytest.fixture
@@ -121,3 +121,30 @@ def test_a_seat_has_a_limit_of_open_disputes_that_does_not_bind_others(game):
     dismiss(game)
     dispute(game)
     assert len(still_open(game)) == disputes.MAX_OPEN_DISPUTES + 1
+
+
+def test_a_dispute_is_settled_when_its_entry_is_undone(game):
+    assert only(game.undo(to=2), "settled")["ruling"] == "undone"
+    assert still_open(game) == []
+
+
+def test_a_dispute_follows_its_entry_through_an_amendment_and_back(game):
+    game.amend(2)
+    assert [(each.id, each.version) for each in game.conflict.disputes] == [(6, 9)]
+    assert game.entries[8].header.repeats == 3
+    game.undo(entry=7)
+    assert [each.version for each in game.conflict.disputes] == [3]
+    game.undo(entry=game.version)
+    assert [each.version for each in game.conflict.disputes] == [9]
+    assert game.history.at(game.version) == game.conflict
+    assert only(game.amend(9, "reroll"), "settled")["ruling"] == "amended"
+
+
+def test_a_dispute_is_settled_when_an_amendment_drops_its_entry(game):
+    events = game.amend(2, command={"type": "tros.walk_away", "actor": "hawk"})
+    assert (only(events, "amended")["dropped"], only(events, "settled")["ruling"]) == ([3, 4], "undone")
+
+
+def test_the_log_never_says_that_a_struck_entry_stands(game):
+    game.undo(to=2)
+    assert only(game.dismiss(dispute(game) and game.version), "settled")["ruling"] == "undone"

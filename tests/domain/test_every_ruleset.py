@@ -16,10 +16,10 @@ from domain.messages import MAX_CAST, tag_of
 from domain.refusals import Refused
 from domain.rulesets import RULESETS
 from tests.freeze import event_types, thawed
-from tests.game import GM, SPECTATOR, Game, parse, sender, wire
-from tests.random_play import open_game, played, setups, steps, varied
+from tests.game import SPECTATOR, Game, parse, sender, wire
+from tests.random_play import GAMES, open_game, played, setups, steps, varied
 
-pytestmark = pytest.mark.parametrize("ruleset", RULESETS)
+pytestmark = pytest.mark.parametrize("ruleset", GAMES)
 SEEDS = range(8)
 
 
@@ -151,8 +151,15 @@ def _holds(now, then):
 
 
 def test_the_sheets_of_a_game_can_open_the_next(ruleset):
+    """The same people meet again, each as the last conflict left them, but for any who fell."""
+    fallen = RULESETS[ruleset].campaign.fallen
     for seed in SEEDS:
-        game, kind = played(ruleset, seed), RULESETS[ruleset].sheet
-        for member in game.standing.cast:
-            assert parse(RULESETS[ruleset].sheet_of(member), kind).id == member.id
-    assert game.view(GM)["ruleset"] == ruleset
+        game = played(ruleset, seed)
+        setup = wire(game.entries[0].command)
+        survivors = {
+            each["id"]: each for each, member in zip(game.sheets, game.standing.cast, strict=True) if not fallen(member)
+        }
+        sheets = [survivors.get(each["id"], each) for each in setup["participants"]]
+        following = Game(setup | {"participants": sheets})
+        assert following.sheets == sheets
+        assert any(move.kind == "play" for move in following.moves())

@@ -8,14 +8,15 @@ import pytest
 
 from domain.engine.verify import verify
 from domain.refusals import Refused
-from domain.rulesets import RULESETS
 from tests.domain.test_secrecy import TWINS, probes_for
 from tests.game import GM
-from tests.random_play import played, varied
+from tests.random_play import GAMES, played, varied
 from tests.server import Server, moot
 from tests.stored import store
 
-IDS_TIMES_AND_HASHES = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}|\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{64}|[0-9a-f]{32}")
+IDS_TIMES_AND_HASHES = re.compile(
+    r'"id":"[\w-]{16}"|[0-9a-f]{8}-[0-9a-f-]{27}|\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{64}|[0-9a-f]{32}'
+)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def own_server(new_database):
         yield server
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", GAMES)
 def test_play_with_undos_and_amendments_leaves_what_a_rebuild_gives(own_server, ruleset):
     rng, gm = Random(1), own_server.new_table()
     (example,) = (each["example"] for each in gm.get("/v1/rulesets")["items"] if each["id"] == ruleset)
@@ -55,7 +56,7 @@ def test_play_with_undos_and_amendments_leaves_what_a_rebuild_gives(own_server, 
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", GAMES)
 def test_saved_characters_open_next_weeks_conflict(server, ruleset):
     game = played(ruleset, 0, 40)
     conflict, clients = store(server, game)
@@ -103,7 +104,7 @@ def _accepts(game, command, seat):
 def _replies(client, conflict, version, probes, refused, **query):
     table = f"/v1/tables/{client.table}"
     reads = [f"{table}/{route}" for route in ("conflicts", "disputes", "log", "transcript", "corrections")]
-    reads += [f"{conflict}{route}" for route in ("", "/moves", "/log", "/export", "/transcript")]
+    reads += [f"{conflict}{route}" for route in ("", "/board", "/moves", "/log", "/export", "/transcript")]
     responses = [client.request("GET", path, params=query) for path in reads]
     responses += [client.request("GET", conflict, params=query | {"at": at}) for at in range(1, version + 1)]
     responses += [client.request("GET", f"{conflict}/transcript", params=query | {"undone": True, "secrets": True})]

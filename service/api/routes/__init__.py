@@ -13,6 +13,7 @@ from service.api.routes import (
     house_rules,
     live,
     play,
+    scenes,
     seats,
     tables,
 )
@@ -20,7 +21,7 @@ from service.api.routes import (
 ENDPOINTS = [
     each
     for module in (
-        *(about, tables, seats, conflicts, play, disputes, audit, live),
+        *(about, tables, seats, conflicts, scenes, play, disputes, audit, live),
         *(characters, drafts, house_rules, afterwards, backups),
     )
     for each in vars(module).values()
