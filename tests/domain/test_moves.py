@@ -117,7 +117,7 @@ def test_secret_declarations_that_were_chosen_at_the_same_moment_all_succeed():
     ):
         seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
         game.send(move.command, by=seat)
-    chosen = {seat: id for seat, id in declarations}
+    chosen = dict(declarations.keys())
     assert len(chosen) > 1
     for seat, id in chosen.items():
         assert only(game.send(game.command_of(id, seat), by=seat), "littlep6.declared")
