@@ -44,8 +44,6 @@ class OpenDispute(Message):
 class Conflict(Message):
     """Only `game` and `last_play` are rewound by an undo."""
 
-    REVISION = 5
-
     id: str
     game: AnyState
     title: str
