@@ -75,3 +75,12 @@ def test_fair_dice_are_seldom_called_unusual():
     rng = Random(0)
     throws = (Counter(rng.choices(range(10), k=80)) for _ in range(2000))
     assert sum(judged(*(each[face] for face in range(10))).verdict == "unusual" for each in throws) <= 30
+
+
+def test_an_ordinary_roll_counts_for_its_roller_if_it_is_open(gm):
+    player, scene = gm.invite("Ana", physical_dice=True), gm.open({"ruleset": "free"})
+    player.send(scene, {"type": "roll", "notation": "d100 + 2dF + d1000"})
+    player.send(scene, {"type": "roll", "notation": "d8", "visibility": "private"})
+    gm.send(scene, {"type": "roll", "notation": "3d6"})
+    seats = {each["seat"]: [(dice["sides"], dice["dice"]) for dice in each["dice"]] for each in statistics(gm)["seats"]}
+    assert seats == {player.id: [(3, 2), (100, 1)], None: [(6, 3)]}

@@ -105,3 +105,11 @@ def test_each_seat_can_check_the_chain_as_it_follows(gm):
             chain_holds(seat.get(path, hashed="true")["items"]) for path in (f"{conflict}/log", at_table(gm, "/log"))
         )
     assert "salt" not in player.request("GET", f"{conflict}/log?hashed=true&as=spectator").text
+
+
+def test_a_recap_has_talk_and_open_rolls_but_no_private_one(gm):
+    player, scene = gm.invite("Ana"), gm.open({"ruleset": "free"})
+    player.post(f"{scene}/commands", {"say": "I listen at the door."})
+    for label, visibility in [("Listening", "open"), ("Stealing", "private")]:
+        player.send(scene, {"type": "roll", "notation": "d20", "label": label, "visibility": visibility})
+    assert [words in recap(gm) for words in ("I listen at the door.", "Listening", "Stealing")] == [True, True, False]
