@@ -1,4 +1,5 @@
 import json
+import re
 from hashlib import sha256
 
 import pytest
@@ -7,6 +8,7 @@ from domain.rulesets import RULESETS
 from tests.campaign import at_table, every_page
 from tests.example import POSITION, SETUP, adjust, play_example
 from tests.operating import sql
+from tests.server import HTTP
 
 HEADER = ["conflict", "version", "base", "kind", "at", "seat", "seat_name", "amends", "repeats"]
 
@@ -113,3 +115,12 @@ def test_a_recap_has_talk_and_open_rolls_but_no_private_one(gm):
     for label, visibility in [("Listening", "open"), ("Stealing", "private")]:
         player.send(scene, {"type": "roll", "notation": "d20", "label": label, "visibility": visibility})
     assert [words in recap(gm) for words in ("I listen at the door.", "Listening", "Stealing")] == [True, True, False]
+
+
+def test_a_long_recap_is_sent_in_pieces_and_its_reader_may_leave(gm):
+    scene = gm.open({"ruleset": "free"})
+    for number in range(320):
+        gm.post(f"{scene}/commands", {"say": f"Speech {number} " + "la " * 600})
+    with HTTP.stream("GET", gm.url + at_table(gm, "/transcript"), headers=gm.headers) as response:
+        assert response.headers["transfer-encoding"] == "chunked"
+    assert re.findall(r"Speech (\d+)", recap(gm)) == [*map(str, range(320))]

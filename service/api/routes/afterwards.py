@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import Annotated, Final
 from zoneinfo import ZoneInfo, available_timezones
 
+from litestar.types import ASGIApp
 from msgspec import DecodeError, Meta
 
 from domain.engine.conflict import Conflict
@@ -18,9 +19,10 @@ from domain.refusals import Missing
 from projections.statistics import Statistics, statistics
 from projections.transcript import Transcript
 from service.api.call import Call
-from service.api.endpoint import SEATS, Reply, endpoint
+from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.requests import Cursor
+from service.api.streaming import in_pieces
 from service.store.summaries import Damaged
 
 PAGE: Final = 100
@@ -68,7 +70,7 @@ class CorrectionPage(Message):
 
 
 @endpoint("GET /v1/conflicts/{id}/transcript", SEATS, media_type="text/markdown", schema=str)
-async def get_transcript(call: Call, query: TranscriptQuery) -> Reply:
+async def get_transcript(call: Call, query: TranscriptQuery) -> ASGIApp:
     """Read a conflict as Markdown. It is as played, and unless `secrets` are asked for, is safe to share."""
     conflict = await call.conflict()
     writer = Transcript(call.viewer(conflict.seating) if query.secrets else Viewer(), _zone(query.tz), query.undone)
@@ -78,11 +80,11 @@ async def get_transcript(call: Call, query: TranscriptQuery) -> Reply:
         async for piece in _entries(call, writer, conflict, 1, conflict.version):
             yield piece
 
-    return Reply("".join([piece async for piece in pieces()]).encode(), media_type=MARKDOWN)
+    return await in_pieces((piece.encode() async for piece in pieces()), MARKDOWN)
 
 
 @endpoint("GET /v1/tables/{table}/transcript", SEATS, media_type="text/markdown", schema=str)
-async def get_recap(call: Call, query: RecapQuery) -> Reply:
+async def get_recap(call: Call, query: RecapQuery) -> ASGIApp:
     """Read a recap as Markdown. It has what a spectator saw between two times, a conflict at a time."""
     zone = _zone(query.tz)
     start, end = _moment("from", query.start, zone), _moment("to", query.end, zone)
@@ -102,7 +104,7 @@ async def get_recap(call: Call, query: RecapQuery) -> Reply:
             except (Damaged, DecodeError):
                 yield "\n*A conflict's log is damaged, and cannot be read from here.*\n"
 
-    return Reply("".join([piece async for piece in pieces()]).encode(), media_type=MARKDOWN)
+    return await in_pieces((piece.encode() async for piece in pieces()), MARKDOWN)
 
 
 @endpoint("GET /v1/tables/{table}/statistics", SEATS)

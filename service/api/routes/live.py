@@ -1,9 +1,8 @@
 """Following a table: by a stream, or by long-polling where a host cannot stream."""
 
-import asyncio
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
 from functools import partial
 from time import monotonic
 from typing import Annotated, Final, NamedTuple
@@ -23,6 +22,7 @@ from service.api.inputs import Malformed
 from service.api.limits import Throttled
 from service.api.replies import Board, Entry, EntryPage
 from service.api.requests import Cursor, Limit
+from service.api.streaming import while_connected
 from service.feed import Posted
 
 HEARTBEAT_SECONDS: Final = 10
@@ -68,7 +68,7 @@ async def poll_table(call: Call, query: PollQuery) -> EntryPage:
     if not news.posts:
         await _start(call, query.after)
     if not news.posts and query.wait:
-        async with _while_connected(call.request.receive), aclosing(_follow(call, query.after, query.wait)) as new:
+        async with while_connected(call.request.receive), aclosing(_follow(call, query.after, query.wait)) as new:
             news = await anext(new, news)
     entries = (await _entries(call, news.posts))[: query.limit]
     return EntryPage(entries, entries[-1].cursor if entries else query.after, news.seats_changed or UNSET)
@@ -93,7 +93,7 @@ async def _stream(call: Call, cursor: int, scope: Scope, receive: Receive, send:
     await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
     await send({"type": "http.response.body", "body": b"retry: 1000\nid: %d\n\n" % cursor, "more_body": True})
     with suppress(Unauthorized, Missing, Throttled, OperationalError):
-        async with _while_connected(receive), aclosing(_follow(call, cursor, HEARTBEAT_SECONDS)) as new:
+        async with while_connected(receive), aclosing(_follow(call, cursor, HEARTBEAT_SECONDS)) as new:
             async for news in new:
                 await send({"type": "http.response.body", "body": await _frames(call, news), "more_body": True})
     await send({"type": "http.response.body", "body": b"", "more_body": False})
@@ -103,24 +103,6 @@ async def _frames(call: Call, news: News) -> bytes:
     entries = await _entries(call, news.posts)
     frames = (b"id: %d\ndata: %s\n\n" % (each.cursor, msgspec.json.encode(each)) for each in entries)
     return b": seats\n\n" if news.seats_changed else b"".join(frames) or b": heartbeat\n\n"
-
-
-@asynccontextmanager
-async def _while_connected(receive: Receive) -> AsyncIterator[None]:
-    """Leaves the block when the client goes. Litestar's streams would cancel the database's clean-up as well."""
-
-    async def listen(deadline: asyncio.Timeout) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        deadline.reschedule(0)
-
-    with suppress(TimeoutError):
-        async with asyncio.timeout(None) as deadline:
-            listening = asyncio.create_task(listen(deadline))
-            try:
-                yield
-            finally:
-                listening.cancel()
 
 
 async def _follow(call: Call, cursor: int, patience: float) -> AsyncGenerator[News, None]:
