@@ -33,12 +33,12 @@ def moot(*arguments, **variables):
 class Server:
     """`moot serve`, with its options given as variables. It takes a free port unless told one."""
 
-    def __init__(self, *arguments, **variables):
+    def __init__(self, *arguments, program=None, **variables):
         self.variables = {"port": 0, "admin_token": ADMIN_TOKEN} | variables
         self.admin_token, self.database_url = self.variables["admin_token"], variables.get("database_url")
         self._log = TemporaryFile("a+")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [MOOT, "serve", *map(str, arguments)],
+            [program or MOOT, "serve", *map(str, arguments)],
             env=environment(**self.variables),
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -4,17 +4,19 @@ import argparse
 
 import uvloop
 
+from tests.bench.console import console
 from tests.bench.flat import flat
 from tests.bench.survey import survey
 from tests.bench.versus import versus
 from tests.postgres import databases
 
-PARTS = ("versus", "flat", "survey")
+PARTS = ("versus", "flat", "survey", "console")
 
 parser = argparse.ArgumentParser()
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all of them if none is given")
 parser.add_argument("--rounds", type=int, default=5)
 parser.add_argument("--seconds", type=float, default=4, help="of each run of commands on 32 connections")
+parser.add_argument("--program", help="another release's `moot`, whose console is to be measured")
 options = parser.parse_args()
 
 with databases() as new_database:
@@ -26,5 +28,7 @@ with databases() as new_database:
                 uvloop.run(flat(new_database, options.rounds))
             case "survey":
                 survey(new_database)
+            case "console":
+                console(new_database, options.rounds, options.program)
             case _:
                 parser.error(f"there is no part {part!r}")

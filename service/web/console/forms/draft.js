@@ -22,8 +22,13 @@ export class Draft {
   seats = {};
   /** The fields that are in plain sight, each as `Type.field`. @type {Set<string>} */
   usual = new Set();
-  /** What to add to each participant's card, and beneath a list of them. @type {Record<"card" | "list", (place: Place) => Child>} */
-  additions = { card: () => null, list: () => null };
+  /** What the game's terms mean, by their names in lower case. @type {Map<string, string>} */
+  glossary = new Map();
+  /**
+   * What to add to a participant's card, under their name and at its foot, and beneath a list of participants.
+   * @type {Record<"notices" | "tools" | "list", (place: Place) => Child>}
+   */
+  additions = { notices: () => null, tools: () => null, list: () => null };
   /** Every id that it has held. A reference to one that is gone is left out. @type {Set<string>} */
   #held = new Set();
 

@@ -97,13 +97,14 @@ export function members(place, names = Object.keys(place.schema.fields)) {
       field("Played by", select(draft.players, draft.seats[value.id] ?? null, choose, { "data-key": `${path}.seat` })),
     );
   }
+  if (isCast(place)) usual.splice(1, 0, additionTo(place, "notices"));
   return [
-    h("div.fields", usual),
+    h("div.fields", { class: isWhole && "whole" }, usual),
     rare.length > 0 && fold(isWhole ? "More options" : "More", path, hint(place), h("div.fields", rare)),
   ];
 }
 
-/** @param {Pick<Place, "schema">} place */
+/** @param {Place} place */
 const hint = (place) => about(place) && h("p.hint", about(place));
 
 /** @param {Place} place @returns {HTMLElement} */
@@ -117,7 +118,7 @@ export function member(place) {
     return group(hint(place), ["enum", "id"].includes(schema.items.kind) ? ticks(place) : list(place));
   const element = field(titleOf(place), input(place));
   element.classList.toggle("wide", schema.json.maxLength > 200 || schema.kind === "array");
-  if (about(place)) element.dataset.about = about(place);
+  if (about(place)) element.dataset.help = about(place);
   return element;
 }
 
@@ -136,13 +137,22 @@ function object(place) {
     : body;
 }
 
-/** @param {Place} place */
+/** A character or a side. What is added to it follows its name as that is typed. @param {Place} place */
 export function card(place) {
-  const additions = h("div.additions");
-  const paint = painter(additions);
-  const follow = () => paint(place.value.name ?? "", () => isCast(place) && place.draft.additions.card(place));
+  const node = h("div.stack", members(place), isCast(place) && additionTo(place, "tools"));
+  node.oninput = () => node.querySelectorAll(".additions").forEach((each) => each.dispatchEvent(new Event("typed")));
+  return node;
+}
+
+/** @param {Place} place @param {"notices" | "tools"} kind */
+function additionTo(place, kind) {
+  const node = h("div.additions", { ontyped: follow });
+  const paint = painter(node);
+  function follow() {
+    paint(place.value.name, () => place.draft.additions[kind](place));
+  }
   follow();
-  return h("div.stack", { oninput: follow }, members(place), additions);
+  return node;
 }
 
 /** One whom a seat can play, unlike a side or a crowd. @param {Pick<Place, "schema" | "name">} place */
@@ -159,10 +169,19 @@ function ticks(place) {
       chosen = chosen.includes(option) ? chosen.filter((each) => each !== option) : [...chosen, option];
       place.set(chosen);
     };
-    return field(text, h("input", { type: "checkbox", checked: chosen.includes(option), oninput }));
+    const help = place.draft.glossary.get(text.toLowerCase());
+    const tick = field(
+      text,
+      h("input", { type: "checkbox", checked: chosen.includes(option), "aria-description": help, oninput }),
+    );
+    if (help) tick.dataset.help = help;
+    return tick;
   });
   return h("div.ticks", boxes);
 }
+
+/** Copies of a template are all alike, and there may be dozens, so their cards are folded. @param {any} sheet */
+export const isCopy = (sheet) => Boolean(sheet?.id?.startsWith("extra:"));
 
 /** How many more a list can take. @param {Pick<Place, "schema" | "value">} place */
 export const roomIn = ({ schema, value }) => (schema.json.maxItems ?? Infinity) - (value?.length ?? 0);
@@ -172,6 +191,8 @@ function list(place) {
   const { draft, schema, name, path } = place;
   const value = /** @type {any[]} */ (place.value ?? []);
   const one = (schema.items.json.title ?? label(name).replace(/s$/, "")).toLowerCase();
+  const holdsCast = isCast({ schema: schema.items, name });
+  const isFixed = !holdsCast && value.length === schema.json.minItems && roomIn(place) === 0;
   const rows = value.map((each, at) => {
     const item = within(place, at);
     const remove = () =>
@@ -182,18 +203,26 @@ function list(place) {
         Object.assign(input(item), { ariaLabel: `${label(one)} ${at + 1}` }),
         remover(`${one} ${at + 1}`, remove),
       );
-    // Copies of a template are all alike, and there may be dozens.
-    const body = each.id?.startsWith("extra:") ? fold(each.name, each.id, card(item)) : card(item);
-    return h("div.item", body, remover(each.name || `this ${one}`, remove));
+    const body = isCopy(each) ? fold(each.name, each.id, card(item)) : card(item);
+    return h("div.item", body, !isFixed && remover(each.name || `this ${one}`, remove));
   });
   const add = () => change(place, [...value, draft.create(schema.items)], `${path}.${value.length}`);
   const kind = isEntity(schema.items) ? "sheets" : schema.items.json.maxLength > 200 ? "lines" : schema.items.kind;
   return [
-    h("div.list", { class: kind }, rows),
+    h(
+      "div.list",
+      { class: kind },
+      rows.filter((_, at) => !isCopy(value[at])),
+    ),
+    value.some(isCopy) &&
+      h(
+        "div.list.sheets.copies",
+        rows.filter((_, at) => isCopy(value[at])),
+      ),
     h(
       "div.buttons",
       roomIn(place) > 0 && adder(`Add ${one}`, add, `${path}+`),
-      isCast({ schema: schema.items, name }) && draft.additions.list(place),
+      holdsCast && draft.additions.list(place),
     ),
   ];
 }

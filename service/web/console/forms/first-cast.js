@@ -32,7 +32,11 @@ export async function firstCast(roster, tokens, follows) {
     0,
     roster.setup.fields.participants.json.maxItems,
   );
-  return { recruits: party, sides, about: "These are the table’s own characters, as they were last seen." };
+  return {
+    recruits: party,
+    sides,
+    about: "These are the table’s own characters, as they were last seen. What you change is saved to them.",
+  };
 }
 
 /**

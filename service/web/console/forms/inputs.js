@@ -43,9 +43,11 @@ export function optionsOf({ schema, draft, name }) {
 /** @param {Pick<Place, "schema" | "name">} place */
 export const titleOf = ({ schema, name }) => schema.json.title ?? label(name);
 
-/** Its description, with titles in place of the field names that it quotes. @param {Pick<Place, "schema">} place */
-export function about({ schema: { json, fields } }) {
+/** Its description, with titles in place of the field names that it quotes. @param {Place} place */
+export function about(place) {
+  const { json, fields, kind } = place.schema;
+  const term = kind === "number" && place.draft.glossary.get(titleOf(place).toLowerCase());
   const titled = (/** @type {string} */ _, /** @type {string} */ name) =>
     `“${fields[name]?.json.title ?? label(name)}”`;
-  return String(json.description ?? "").replace(/`(\w+)`/g, titled);
+  return String(json.description ?? (term || "")).replace(/`(\w+)`/g, titled);
 }

@@ -8,12 +8,13 @@ import { ask, button, field, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { numberIn } from "../ui/typed.js";
 import { Draft, newId } from "./draft.js";
-import { card, editor, roomIn } from "./fields.js";
+import { card, editor, isCopy, roomIn } from "./fields.js";
 import { titleOf } from "./inputs.js";
 import { filled, readSchemas } from "./schema.js";
 
 /** The picker shows this many, and finds the others by name. */
 const MOST_SHOWN = 12;
+const MOST_OFFERED = 3;
 const TIMES = /\s+[x×*]\s*(\p{Nd}+)$/iu;
 
 /** @typedef {{sheet: any, seat?: string | null, revision?: number | null}} Recruit `revision` is the roster's. */
@@ -25,29 +26,16 @@ export class Roster {
 
   /** @param {Session} session @param {string} ruleset */
   static async read(session, ruleset) {
-    const [schemas, characters] = [readSchemas(session.client), /** @type {Api.Character[]} */ ([])];
-    /** @type {string | null} */
-    let after = null;
-    do {
-      /** @type {Api.CharacterList} */
-      const page = await session.client.call("GET /v1/tables/{table}/characters", {
-        table: session.table.id,
-        ruleset,
-        after,
-      });
-      characters.push(...page.items);
-      after = page.next;
-    } while (after);
+    const [game, schemas, characters] = await Promise.all([
+      session.client.call("GET /v1/rulesets/{ruleset}", { ruleset }),
+      readSchemas(session.client),
+      charactersOf(session, ruleset),
+    ]);
     characters.sort((one, other) => one.name.localeCompare(other.name));
-    return new Roster(
-      session,
-      /** @type {Api.RulesetInfo} */ (session.game(ruleset)),
-      (await schemas).setup(ruleset),
-      characters,
-    );
+    return new Roster(session, game, schemas.setup(ruleset), characters);
   }
 
-  /** @param {Session} session @param {Api.RulesetInfo} game @param {Schema} setup @param {Api.Character[]} characters */
+  /** @param {Session} session @param {Api.RulesetGuide} game @param {Schema} setup @param {Api.Character[]} characters */
   constructor(session, game, setup, characters) {
     this.session = session;
     this.game = game;
@@ -60,6 +48,7 @@ export class Roster {
   draft(schema, value) {
     const draft = new Draft(schema, value);
     draft.players = this.session.playerOptions;
+    draft.glossary = new Map(this.game.glossary.map(({ term, text }) => [term.toLowerCase(), text]));
     draft.reveal(this.setup, this.game.example.setup);
     for (const name of this.game.campaign.wear) draft.usual.add(`${this.sheet.type}.${name}`);
     return draft;
@@ -113,20 +102,23 @@ export class Roster {
     return free.length > 0 && h("div.picker", { role: "group", "aria-label": "The roster" }, body);
   }
 
-  /** What play has left on a sheet, such as "Blood 3, XP 7". @param {any} sheet */
+  /** What play has left on a sheet, such as "Blood 3; XP 7". @param {any} sheet */
   wear(sheet) {
     const facts = this.game.campaign.wear.map((name) => {
       const [value, title] = [sheet[name], titleOf({ schema: this.sheet.fields[name], name })];
-      if (Array.isArray(value)) return value.length > 0 && `${title} ${value.length}`;
+      if (value === this.sheet.fields[name].json.default) return null;
+      if (Array.isArray(value))
+        return value.length > 0 && `${title}: ${value.map((each) => each.name ?? each).join(", ")}`;
       return typeof value === "number" ? `${title} ${value}` : value === true && title;
     });
-    return facts.filter(Boolean).join(", ");
+    return facts.filter(Boolean).join("; ");
   }
 
   /** Gives a draft's lists the picker, and its cards the offers that their names call for. @param {Draft} draft */
   attach(draft) {
     draft.additions = {
-      card: (place) => this.#offers(place),
+      notices: (place) => this.#notices(place),
+      tools: (place) => this.#makeSeveral(place),
       list: (place) => {
         // Whoever is picked takes the place of a card that is still blank.
         const untouched = JSON.stringify({ ...filled(this.sheet), id: "" });
@@ -161,59 +153,62 @@ export class Roster {
     return sheet;
   }
 
-  /** @param {Place} place */
-  #offers(place) {
-    const { draft, value, parent } = place;
-    const present = everyoneIn(draft);
-    const saved = this.characters.find(({ id }) => id === value.id);
-    const [name, times] = [value.name.replace(TIMES, ""), numberIn(value.name.match(TIMES)?.[1] ?? "")];
-    const room = parent?.schema.kind === "array" ? roomIn(parent) + 1 : 1;
-    /** @param {Recruit[]} recruits */
-    const replace = (recruits) => {
-      const sheets = recruits.map((each) => this.enlist(draft, each, value));
-      if (room > 1) parent?.value.splice(parent.value.indexOf(value), 1, ...sheets);
-      else place.set(sheets[0]);
-      draft.changeId(value.id, sheets[0].id);
-      place.redraw(place.path);
-    };
-    const offer = (
-      /** @type {string} */ words,
-      /** @type {string} */ deed,
-      /** @type {(near: Element) => unknown} */ work,
-    ) => h("p.notice", h("span.grow", words), button(deed, work));
+  /** Puts these in place of a card. Whatever referred to it refers to the first. @param {Place} place @param {Recruit[]} recruits */
+  #replace({ draft, value, parent, path, set, redraw }, recruits) {
+    const [first, ...others] = recruits.map((each) => this.enlist(draft, each, value));
+    if (others.length) parent?.value.splice(parent.value.indexOf(value) + 1, 0, ...others);
+    set(first);
+    draft.changeId(value.id, first.id);
+    redraw(`${path}.`);
+  }
 
-    if (saved && folded(saved.name) === folded(value.name))
-      return h("p.hint", "From the roster. What you change here is saved to them when play begins.");
-    if (saved)
-      return offer(`This renames the roster’s ${saved.name}.`, "Make a new character instead", () =>
-        replace([{ sheet: { ...value, id: newId(), ref: null } }]),
+  /** @param {Element} near @param {Place} place @param {() => Api.Character | Promise<Api.Character>} template */
+  #replaceWithCopies(near, place, template) {
+    const { name, times } = nameOn(place);
+    const copy = async (/** @type {number} */ count) =>
+      this.#replace(place, await this.#copies(await template(), count, everyoneIn(place.draft)));
+    askHowMany(near, name, roomAt(place), copy, times);
+  }
+
+  /** @param {Place} place */
+  #notices(place) {
+    const { draft, value } = place;
+    /** @param {string} words @param {string} deed @param {(near: Element) => unknown} work */
+    const offer = (words, deed, work) => h("p.notice", h("span.grow", words), button(deed, work));
+    const saved = this.characters.find(({ id }) => id === value.id);
+    if (saved) {
+      const split = () => this.#replace(place, [{ sheet: { ...value, id: newId(), ref: null } }]);
+      return (
+        folded(saved.name) !== folded(value.name) &&
+        offer(`This renames the roster’s ${saved.name}.`, "Make a new character instead", split)
       );
-    if (value.id.startsWith("extra:")) return null;
-    const namesakes = this.characters.filter(
-      (each) => folded(each.name) === folded(name) && !present.some(({ id }) => id === each.id),
-    );
-    const matches = namesakes.slice(0, 3).map((each) => {
-      const copy = async (/** @type {number} */ count) => replace(await this.#copies(each, count, present));
-      const facts = [each.fallen, this.wear(each.sheet)].filter(Boolean).join(", ");
+    }
+    const [wanted, present] = [folded(nameOn(place).name), everyoneIn(draft).map(({ id }) => id)];
+    const namesakes = this.characters.filter(({ id, name }) => folded(name) === wanted && !present.includes(id));
+    return (isCopy(value) ? [] : namesakes.slice(0, MOST_OFFERED)).map((each) => {
+      const facts = [each.fallen, this.wear(each.sheet)].filter(Boolean).join("; ");
       return each.template
         ? offer(`The roster has a template for ${each.name}.`, "Use the template", (near) =>
-            askHowMany(near, each.name, room, copy, times),
+            this.#replaceWithCopies(near, place, () => each),
           )
         : offer(`The roster already has ${each.name}${facts && ` (${facts})`}.`, "Use the saved sheet", () =>
-            replace([each]),
+            this.#replace(place, [each]),
           );
     });
-    const multiply = async (/** @type {number} */ count) =>
-      replace(await this.#copies(await this.#saveTemplate({ ...value, name }), count, present));
+  }
+
+  /** A new card can become a template, and give way to its copies. @param {Place} place */
+  #makeSeveral(place) {
+    const [{ value }, { name, times }] = [place, nameOn(place)];
+    if (isCopy(value) || roomAt(place) < 3 || this.characters.some(({ id }) => id === value.id)) return null;
     const several = (/** @type {Element} */ near) => {
-      const boxes = [...(near.closest(".item")?.querySelectorAll("input, select") ?? [])];
-      if (boxes.every((each) => /** @type {HTMLInputElement} */ (each).reportValidity()))
-        askHowMany(near, name, room, multiply, times);
+      const boxes = /** @type {HTMLInputElement[]} */ ([
+        ...(near.closest(".item")?.querySelectorAll("input, select") ?? []),
+      ]);
+      if (boxes.every((each) => each.reportValidity()))
+        this.#replaceWithCopies(near, place, () => this.#saveTemplate({ ...value, name }));
     };
-    return [
-      matches,
-      room > 2 && button(times ? `Make ${name} 1 to ${times}…` : "Make several…", several, { class: "quiet" }),
-    ];
+    return button(times ? `Make ${name} 1 to ${times}…` : "Make several…", several, { class: "quiet" });
   }
 
   /** @param {any} sheet */
@@ -248,8 +243,27 @@ export class Roster {
   }
 }
 
+/** @param {Session} session @param {string} ruleset @param {string} [after] @returns {Promise<Api.Character[]>} */
+async function charactersOf(session, ruleset, after) {
+  const { items, next } = await session.client.call("GET /v1/tables/{table}/characters", {
+    table: session.table.id,
+    ruleset,
+    after,
+  });
+  return next ? [...items, ...(await charactersOf(session, ruleset, next))] : items;
+}
+
 /** @param {Draft} draft */
 const everyoneIn = (draft) => [...draft.own(), ...draft.others];
+
+/** "Soldier x12" is Soldier, 12 times. @param {Place} card */
+const nameOn = ({ value: { name } }) => ({
+  name: name.replace(TIMES, "").trim(),
+  times: numberIn(name.match(TIMES)?.[1] ?? ""),
+});
+
+/** How many can stand in a card's place. @param {Place} card */
+const roomAt = ({ parent }) => (parent?.schema.kind === "array" ? roomIn(parent) + 1 : 1);
 
 /** A name as it is matched. @param {string} name */
 const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();

@@ -11,7 +11,7 @@ import { firstCast } from "../forms/first-cast.js";
 import { HouseRules } from "../forms/house-rules.js";
 import { Roster } from "../forms/roster.js";
 import { filled, isEntity, walk } from "../forms/schema.js";
-import { button, field, form, select, submit, textBox } from "../ui/controls.js";
+import { ask, button, field, form, select, submit, textBox } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
 import { die } from "../ui/pieces.js";
 
@@ -112,7 +112,13 @@ async function setupForm(session, game, start, ways) {
     origin.hidden = false;
   }
   /** @param {string} text @param {() => void} work */
-  const again = (text, work) => button(text, () => (work(), fields.redraw(), title.focus()));
+  function again(text, work) {
+    const restart = () => (work(), fields.redraw());
+    const warning = h("p", "This replaces the title and everybody in the form.");
+    return button(text, (near) =>
+      autosave.draft ? ask(near, text, warning, submit("Replace them", "danger"), restart) : restart(),
+    );
+  }
 
   const cast = !start.ruleset && (await firstCast(roster, await ways.suggest(game.id), follows));
   if (start.ruleset) {
@@ -132,7 +138,7 @@ async function setupForm(session, game, start, ways) {
     return [
       h("div.stack", members(place, own)),
       rules.section(place),
-      "wings" in place.schema.fields && h("div.fields", member(within(place, "wings"))),
+      "wings" in place.schema.fields && h("div.fields.whole", member(within(place, "wings"))),
     ];
   }
   const fields = editor(draft, "setup", layout);
@@ -160,7 +166,7 @@ async function setupForm(session, game, start, ways) {
       .call("POST /v1/tables/{table}/warnings", { table: table.id }, { setup, based_on })
       .catch(() => ({ items: [] }));
     const unsaid = items.filter(({ code }) => code !== "known_name");
-    paintWarnings(unsaid, () => unsaid.map(({ text }) => h("p.notice", h("strong", "Check this."), text)));
+    paintWarnings(unsaid, () => unsaid.map(({ text }) => h("p.notice", text)));
   }
   autosave.ontry = (error) => {
     const saved = autosave.forked
@@ -195,9 +201,9 @@ async function setupForm(session, game, start, ways) {
     h("div.fields", field("Title", title), after),
     fields.node,
     field("Notes, for GMs alone", notes),
-    warnings,
     h(
       "div.actions.sticky",
+      warnings,
       submit("Open the conflict"),
       button("Save for later", () => autosave.save().then(() => ways.go(null))),
       state,
