@@ -3,6 +3,7 @@
 Litestar's guards and dependencies would cost a quarter of the throughput, and its own spec drops discriminators.
 """
 
+import gzip
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -125,7 +126,9 @@ class Endpoint:
         else:
             result = await self.route(call, **arguments)
         reply = result if callable(result) else Reply(b"" if result is None else _encode(result), self.status)
-        return _with_etag(reply, headers.get(b"if-none-match", b"")) if self.method == "GET" else reply
+        if self.method != "GET":
+            return reply
+        return _compressed(_with_etag(reply, headers.get(b"if-none-match", b"")), headers.get(b"accept-encoding", b""))
 
     async def _admit(self, call: Call, authorization: bytes) -> None:
         """Another table's things are 404, whatever the role."""
@@ -155,6 +158,8 @@ _NAMES: dict[tuple[str, ...], str] = {
     ("gm", "player", "spectator"): "a seat at a table",
 }
 _encode = msgspec.json.Encoder().encode
+_WORTH_COMPRESSING = range(1400, 512 * 1024)
+"""Less fits in one packet, and more would hold up the event loop."""
 
 
 def _with_etag(reply: ASGIApp, known: bytes) -> ASGIApp:
@@ -162,11 +167,20 @@ def _with_etag(reply: ASGIApp, known: bytes) -> ASGIApp:
     if not isinstance(reply, Reply) or reply.status != 200:
         return reply
     tag = b'"%s"' % sha1(reply.body, usedforsecurity=False).hexdigest().encode()
-    caching = {b"cache-control": b"private, no-cache", b"vary": b"authorization"}
+    caching = {b"cache-control": b"private, no-cache", b"vary": b"authorization, accept-encoding"}
     headers = [*(caching | dict(reply.headers)).items(), (b"etag", tag)]
     if tag in known or known == b"*":
         return Reply(b"", 304, headers=headers)
     return Reply(reply.body, 200, reply.media_type, headers)
+
+
+def _compressed(reply: ASGIApp, accepted: bytes) -> ASGIApp:
+    if not isinstance(reply, Reply) or b"gzip" not in accepted or len(reply.body) not in _WORTH_COMPRESSING:
+        return reply
+    if b"content-encoding" in dict(reply.headers):
+        return reply
+    headers = [*reply.headers, (b"content-encoding", b"gzip")]
+    return Reply(gzip.compress(reply.body, 1), reply.status, reply.media_type, headers)
 
 
 def options_handlers(endpoints: Sequence[Endpoint]) -> list[HTTPRouteHandler]:

@@ -67,12 +67,22 @@ def imports_of(module: Path) -> list[Path]:
     return [(module.parent / each).resolve() for each in _MODULE_IMPORT.findall(module.read_text("utf-8"))]
 
 
-@cache
-def _page() -> Static:
-    modules = [CONSOLE / "page/main.js"]
+def _with_imports(first: str) -> list[str]:
+    modules = [CONSOLE / first]
     for module in modules:
         modules += [each for each in imports_of(module) if each not in modules]
-    preloads = "".join(f'<link rel="modulepreload" href="console/{_name(each)}" />' for each in modules[1:])
+    return [*map(_name, modules)]
+
+
+@cache
+def _page() -> Static:
+    """The screens give way to the requests for what they will show, since a browser has only six connections."""
+    priorities = dict.fromkeys(_with_imports("page/main.js"), "high")
+    priorities |= {name: "low" for name in _with_imports("screens/frame.js") if name not in priorities}
+    preloads = "".join(
+        f'<link rel="modulepreload" href="console/{name}" fetchpriority="{priority}" />'
+        for name, priority in priorities.items()
+    )
     html = _text(CONSOLE / "page/index.html").replace("</head>", f"{preloads}</head>")
     return _static(html.replace('"console/', f'"static/{_version()}/'), ".html")
 

@@ -8,7 +8,7 @@ import { Client, Problem } from "./client.js";
 
 const SEAT_TOKEN = /moot_[\w-]{43}/;
 const SHORTEST_ADMIN_TOKEN = 20;
-export const NOT_A_LINK = "That is not an invite link. Paste the whole of the one that your GM sent.";
+const NOT_A_LINK = "That is not an invite link. Paste the whole of the one that your GM sent.";
 
 /** @type {Record<string, string | undefined>} */
 const unstored = {};
@@ -26,8 +26,15 @@ export function tokenIn(text) {
   return chosenByHost;
 }
 
-/** Whether it has the form that Moot gives to the tokens that it makes. @param {string} token */
-export const isFromMoot = (token) => SEAT_TOKEN.test(token);
+/** Why a token gave no seat, or null if it is the connection's fault. @param {unknown} error @param {string} token */
+export function whyRefused(error, token) {
+  if (!(error instanceof Problem)) return null;
+  if (error.status === 403) return "That is the admin’s link. Paste a seat’s link here.";
+  if (error.status !== 401) return null;
+  return SEAT_TOKEN.test(token)
+    ? "This link has been used already, or replaced. Ask your GM for a new one."
+    : NOT_A_LINK;
+}
 
 /**
  * Leaves `tokens` holding a token for this one's seat. It is never given one that is not a seat's.

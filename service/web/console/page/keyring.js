@@ -9,6 +9,7 @@
  * @property {boolean} keep
  * @property {Api.Seat} seat
  * @property {string} tableName
+ * @property {Api.Me} [me] As it was last read.
  */
 /** @typedef {{keys: Record<string, Key>, admin?: string, last?: string, theme?: string}} Ring */
 
@@ -48,10 +49,17 @@ export function leavesUnspent({ seat }) {
 }
 
 /** Gives the seat's id. @param {string} token @param {Api.Me} me */
-export function hold(token, { seat, table }, keep = false) {
-  const key = { token, invite: token, keep: keep || leavesUnspent({ seat }), seat, tableName: table.name };
+export function hold(token, me, keep = false) {
+  const { seat, table } = me;
+  const key = { token, invite: token, keep: keep || leavesUnspent({ seat }), seat, tableName: table.name, me };
   update(({ keys }) => (keys[seat.id] = key));
   return seat.id;
+}
+
+/** Null while the token is still to be swapped, since nothing can be read with it meanwhile. @param {string} id */
+export function expectedAt(id) {
+  const { me, keep } = held().keys[id];
+  return me && (me.private || keep) ? me : null;
 }
 
 /** @param {string} id @returns {TokenStore} */

@@ -1,13 +1,12 @@
 // The console's own page: it takes tokens out of the address bar, keeps them, and hosts <moot-table>.
 
-import { tokenIn } from "../api/claim.js";
+import { tokenIn, whyRefused } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
-import { invitation, whyRefused } from "../screens/sign-in.js";
 import { ignoreDoubleClicks } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { emblem } from "../ui/pieces.js";
 import { MootTable } from "../ui/table.js";
-import { held, hold, leavesUnspent, storeFor, update } from "./keyring.js";
+import { expectedAt, held, hold, leavesUnspent, storeFor, update } from "./keyring.js";
 
 const BASE_URL = new URL(".", location.href).href;
 const main = h("main");
@@ -45,6 +44,7 @@ async function signIn(token, { keep = false, asks = false } = {}) {
     const me = await clientFor(token).call("GET /v1/me");
     const accept = () => sit(hold(token, me, keep));
     if (!asks || keep || me.private || leavesUnspent(me)) return accept();
+    const { invitation } = await import("../screens/sign-in.js");
     sitting = null;
     fill(main, invitation(me, accept));
   } catch (error) {
@@ -82,6 +82,7 @@ function showTable(seat, conflict, page) {
   const table = Object.assign(new MootTable(), {
     baseUrl: BASE_URL,
     tokens: storeFor(seat),
+    expected: expectedAt(seat),
     view: { conflict: conflict ?? undefined, page },
   });
   let arrived = false;
@@ -92,7 +93,7 @@ function showTable(seat, conflict, page) {
   });
   table.addEventListener("moot-seat", (/** @type {any} */ { detail: me }) => {
     // A refused token is kept all the same, since the server may only be running on another database for now.
-    update((ring) => (me ? (ring.keys[seat].seat = me.seat) : delete ring.last));
+    update((ring) => (me ? Object.assign(ring.keys[seat], { seat: me.seat, me }) : delete ring.last));
     if (!me) showHome("This seat was removed, or given a new link. Ask your GM for one.");
   });
   sitting = { seat, table };

@@ -3,7 +3,6 @@
 /** @import {Play, Session} from "../api/session.js" */
 import { button } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
-import { download } from "../ui/download.js";
 import { explained } from "../ui/help.js";
 import { day, isolated, moment } from "../ui/words.js";
 import { lines } from "./lines.js";
@@ -82,6 +81,7 @@ function savers(session, { id, title }) {
   function saver(text, help, form, name, query) {
     async function save() {
       const response = await session.client.send(`GET /v1/conflicts/{id}/${form}`, { id, ...query });
+      const { download } = await import("../ui/download.js");
       download(await response.blob(), name);
     }
     return explained(button(text, save, { class: "quiet" }), null, help);

@@ -8,7 +8,6 @@ import { attempt, fold, textBox } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
 import { explained } from "../ui/help.js";
 import { capital } from "../ui/words.js";
-import { moveForm } from "./move-form.js";
 import { pieceList, playList, toolList } from "./move-list.js";
 import { ownDiceField, sendCommand } from "./own-dice.js";
 import { status } from "./status.js";
@@ -32,6 +31,9 @@ export function movesPanel(session) {
   /** @type {string | null} */ let actor = null;
   /** @type {Api.Board | undefined} */ let board;
   let [sending, raised] = [false, false];
+  // The moves are listed without waiting for what their forms need.
+  const loading = import("./move-form.js");
+  /** @type {Awaited<typeof loading>["moveForm"]} */ let moveForm;
 
   /** On a narrow screen the panel is a bar until it is raised. @param {boolean} up */
   function raise(up) {
@@ -108,6 +110,7 @@ export function movesPanel(session) {
   /** A finger cannot hover for help, so a tap always shows the move first. @param {Api.Move} move @param {boolean} tapped @param {string} [piece] */
   async function press(move, tapped, piece) {
     const { conflict } = /** @type {Play} */ (session.play);
+    ({ moveForm } = await loading);
     if (sending) return;
     tell();
     if (isNewcomer(move, conflict)) {

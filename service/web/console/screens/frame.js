@@ -6,7 +6,6 @@ import { button, refusal } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
 import { label } from "../ui/words.js";
 import { conflictScreen } from "./conflict.js";
-import { lobby } from "./lobby.js";
 
 /** @typedef {{node: HTMLElement, update?: () => void}} Screen */
 /** @typedef {(session: Session, detail: string, ways: Ways) => Screen | Promise<Screen>} Page */
@@ -18,8 +17,9 @@ import { lobby } from "./lobby.js";
  * @property {Suggest} suggest
  */
 
-/** The screens beside the list and the conflicts. Each is fetched when it is first wanted. @type {Record<string, () => Promise<Page>>} */
+/** The screens beside the conflicts, of which the first is the table's list. Each is fetched when it is first wanted. @type {Record<string, () => Promise<Page>>} */
 const PAGES = {
+  "": async () => (await import("./lobby.js")).lobby,
   new: async () => (await import("./new-conflict.js")).newConflict,
   draft: async () => (await import("./new-conflict.js")).storedDraft,
 };
@@ -55,7 +55,7 @@ export function frame(session, suggest) {
 
   /** @param {{at: string | null}} mine */
   async function showPage(mine) {
-    const [name, ...detail] = `${mine.at}`.split("/");
+    const [name, ...detail] = (mine.at ?? "").split("/");
     const focus = stage.matches(":focus-within");
     show({ node: h("p.empty", { role: "status" }, "One moment…") });
     try {
@@ -90,11 +90,10 @@ export function frame(session, suggest) {
     ]);
     const at = here ?? session.page;
     if (shown?.at === at) return screen?.update?.();
-    const ways = waysFrom((shown = { at }));
+    shown = { at };
     tabs.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-    if (here) show(conflictScreen(session, here, ways));
-    else if (at) showPage(shown);
-    else show(lobby(session, ways));
+    if (here) show(conflictScreen(session, here, waysFrom(shown)));
+    else showPage(shown);
   }
 
   /** Whoever is not busy is taken to a conflict as it opens. @param {Api.Entry} entry */

@@ -9,8 +9,8 @@ import { die } from "../ui/pieces.js";
 import { day } from "../ui/words.js";
 import { seatsPanel } from "./seats.js";
 
-/** @param {Session} session @param {Ways} ways */
-export function lobby(session, ways) {
+/** @param {Session} session @param {string} _ @param {Ways} ways */
+export function lobby(session, _, ways) {
   const [list, start, seats] = [h("div"), h("div"), seatsPanel(session)];
   const [paintList, paintStart] = [painter(list), painter(start)];
   const conflicts = h("section.panel", h("header", h("h2", "Conflicts"), start), list);

@@ -1,20 +1,11 @@
 // What comes before a seat: an invite to accept, or a box to paste one into.
 
-import { NOT_A_LINK, isFromMoot, tokenIn } from "../api/claim.js";
-import { Problem } from "../api/client.js";
+import { tokenIn, whyRefused } from "../api/claim.js";
 import { button, field, form, refusal, submit, textBox } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emblem } from "../ui/pieces.js";
 
 const ROLES = { gm: "as a GM", player: "as a player", spectator: "to watch" };
-
-/** Why a token gave no seat, or null if it is the connection's fault. @param {unknown} error @param {string} token */
-export function whyRefused(error, token) {
-  if (!(error instanceof Problem)) return null;
-  if (error.status === 403) return "That is the admin’s link. Paste a seat’s link here.";
-  if (error.status !== 401) return null;
-  return isFromMoot(token) ? "This link has been used already, or replaced. Ask your GM for a new one." : NOT_A_LINK;
-}
 
 /** @param {(token: string) => Promise<unknown>} signIn @param {unknown} [trouble] @param {(() => unknown) | null} [retry] */
 export function signInForm(signIn, trouble, retry) {

@@ -7,12 +7,10 @@
 // Its events are `moot-seat` (an Api.Me once signed in, or null once not), `moot-entry` (each new Api.Entry, as this
 // seat may see it) and `moot-view` ({ conflict, page, title, awaited }, whenever the screen changes).
 
-import { takeSeat } from "../api/claim.js";
+import { takeSeat, whyRefused } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
 import { Follower } from "../api/follower.js";
 import { Session } from "../api/session.js";
-import { frame } from "../screens/frame.js";
-import { signInForm, whyRefused } from "../screens/sign-in.js";
 import { ignoreDoubleClicks } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { offerHelp } from "./help.js";
@@ -35,6 +33,8 @@ export class MootTable extends HTMLElement {
   tokens = memoryStore();
   /** Names the participants of a new conflict, such as a map's selected tokens. @type {Suggest} */
   suggest = () => [];
+  /** Whose the token was when the host last asked. The table is then read without waiting to ask again. @type {Api.Me | null} */
+  expected = null;
   /** @type {Session | null} */
   session = null;
   /** @type {string | null | undefined} */
@@ -101,24 +101,43 @@ export class MootTable extends HTMLElement {
   /** @param {string} token @param {AbortSignal} signal */
   async #sit(token, signal) {
     const client = new Client(this.baseUrl, () => this.tokens.get());
-    const [me, games] = await Promise.all([
-      takeSeat(this.baseUrl, this.tokens, token),
-      client.call("GET /v1/rulesets"),
+    const { expected } = this;
+    const seated = takeSeat(this.baseUrl, this.tokens, token);
+    this.expected = null;
+    // The screens arrive while the table is being read.
+    const [me, session, { frame }] = await Promise.all([
+      seated,
+      this.#read(client, expected ?? seated),
+      import("../screens/frame.js"),
     ]);
     if (signal.aborted) return;
-    const session = new Session(client, me, games.items);
-    await session.open(this.#wanted ?? null, this.#page);
-    const [newest] = session.conflicts;
-    if (this.#wanted === undefined && newest && !newest.finished) await session.open(newest.id);
-    if (signal.aborted) return;
-    this.session = session;
+    this.session = Object.assign(session, { table: me.table });
     this.#emit("moot-seat", me);
-    this.#show(session, signal);
+    this.#show(
+      session,
+      frame(session, (ruleset) => this.suggest(ruleset)),
+      signal,
+    );
+    // The board may have been read before the cursor that the table is followed from.
+    if (expected) session.catchUp();
   }
 
-  /** @param {Session} session @param {AbortSignal} signal */
-  #show(session, signal) {
-    const screen = frame(session, (ruleset) => this.suggest(ruleset));
+  /** @param {Client} client @param {Api.Me | Promise<Api.Me>} me */
+  async #read(client, me) {
+    const games = client.call("GET /v1/rulesets");
+    const start = async () => {
+      const session = new Session(client, await me, []);
+      await session.open(this.#wanted ?? null, this.#page);
+      const [newest] = session.conflicts;
+      if (this.#wanted === undefined && newest && !newest.finished) await session.open(newest.id);
+      return session;
+    };
+    const [session, { items }] = await Promise.all([start(), games]);
+    return Object.assign(session, { games: items });
+  }
+
+  /** @param {Session} session @param {ReturnType<typeof import("../screens/frame.js").frame>} screen @param {AbortSignal} signal */
+  #show(session, screen, signal) {
     const catchUp = () => signal.aborted || session.catchUp();
     session.failed = (error) =>
       error instanceof Problem ? setTimeout(catchUp, RETRY_SECONDS * 1000) : reportError(error);
@@ -157,7 +176,10 @@ export class MootTable extends HTMLElement {
   }
 
   /** @param {unknown} [error] @param {string} [token] The one that could not sign in. */
-  #signedOut(error, token = "") {
+  async #signedOut(error, token = "") {
+    const { signal } = this.#life;
+    const { signInForm } = await import("../screens/sign-in.js");
+    if (signal.aborted) return;
     const refused = whyRefused(error, token);
     // The admin's token opens every table, so it must not stay in a host's storage.
     if (error instanceof Problem && error.status === 403) this.tokens.set("");
