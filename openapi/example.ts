@@ -11,7 +11,7 @@ const [baseUrl, token] = process.argv[2].split("/#token=");
 const moot = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${token}` } });
 const typed = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const offers: { id: string; move: Api["Move"] }[] = []; // No number is reused, so a late choice cannot land on another move.
-let ruleset: paths["/v1/rulesets/{ruleset}"]["get"]["parameters"]["path"]["ruleset"] | undefined;
+let ruleset = "";
 
 /** It sends the same request again, so a move whose reply was lost keeps its key and is not made twice. */
 async function call<T>(send: () => Promise<{ data?: T; error?: Api["Problem"]; response: Response }>): Promise<T> {
@@ -30,7 +30,7 @@ async function input(question: string): Promise<string> {
 }
 
 function show({ conflict, version, text, moves }: Api["Board"]) {
-  ruleset = conflict.ruleset as typeof ruleset;
+  ruleset = conflict.ruleset;
   const lines = moves.map((move) => {
     const known = offers.findIndex((each) => each.id === conflict.id && each.move.id === move.id);
     const at = known < 0 ? offers.length : known;

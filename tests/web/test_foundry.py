@@ -13,7 +13,7 @@ from service.web.vtt import WEB, Module
 from tests.campaign import AYELEN, ORC, character, roster
 from tests.example import REQUESTS, SETUP, adjust, play_example
 from tests.server import HTTP, Server
-from tests.web.console import field
+from tests.web.console import expect, field
 from tests.web.foundry.world import World
 from tests.web.setups import card, open_it, opened, start
 
@@ -218,6 +218,23 @@ def test_no_blind_roll_and_no_token_enters_the_world(world, join, gm, version):
         me = HTTP.get(f"{gm.url}/v1/me", headers={"Authorization": f"Bearer {token}"}).json()
         assert me["private"] and me["seat"]["id"] == seat.id
         assert token not in json.dumps(world.changes)
+
+
+def test_ordinary_rolls_reach_chat_once_they_are_open_with_the_dice_that_count_marked(world, join, gm):
+    page = join("gm1", gm)
+    world.caught_up(gm)
+    conflict = play_example(gm, 1)
+    gm.send(conflict, {"type": "roll", "notation": "4d6kh3 + 2dF # Strength"}, faces=[6, 1, 4, 4, 1, 3])
+    gm.post(f"{conflict}/commands", {"say": "Not bad."})
+    blind = gm.send(conflict, {"type": "roll", "notation": "d20", "visibility": "blind"}, faces=[17])["version"]
+    assert dice(world.caught_up(gm)[1:]) == [(6, [6, 1, 4, 4]), (3, [-1, 1])]
+    gm.send(conflict, {"type": "reveal", "version": blind})
+    assert dice(world.caught_up(gm)[2:]) == [(20, [17])]
+
+    position, strength = map(page.locator("#chat > li").nth, (0, 1))
+    expect(position.locator(".moot-hit")).to_have_text(["8"])
+    expect(strength.locator(".moot-dropped")).to_have_text(["1"])
+    expect(strength.locator(".moot-total")).to_contain_text("14")
 
 
 def test_users_text_stays_text_in_chat(world, join, gm):

@@ -19,7 +19,7 @@ _IN_PATH: Final[dict[str, tuple[str, Json]]] = {
     "table": ("The table's id.", _UUID),
     "seat": ("The seat's id.", _UUID),
     "id": ("The conflict's id.", _UUID),
-    "ruleset": ("The game's id.", {"type": "string", "enum": [*RULESETS]}),
+    "ruleset": ("The game's id.", {"type": "string", "minLength": 1, "examples": [*RULESETS]}),
     "participant": ("The participant's id, as in the conflict's `cast`.", {"type": "string", "minLength": 1}),
     "character": ("The character's id, as on their sheet.", {"type": "string", "minLength": 1}),
     "draft": ("The draft's id.", _UUID),

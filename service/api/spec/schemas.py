@@ -52,8 +52,10 @@ class Schemas:
         classes = classes_in(types)
         schemas, components = _generated(types, classes)
         self.of: dict[Any, Json] = dict(zip(types, schemas, strict=True))
-        for kind in classes - classes_in(requests):
-            if issubclass(kind, msgspec.Struct):
+        requested = classes_in(requests)
+        for kind in (each for each in classes if issubclass(each, msgspec.Struct)):
+            _narrow(components[public_name(kind)], kind)
+            if kind not in requested:
                 _tell_as_sent(components[public_name(kind)], kind)
         unions = {name: _named_union(name, about, self.of[kind]) for name, (kind, about) in UNIONS.items()}
         names = {frozenset(each["discriminator"]["mapping"].values()): name for name, each in unions.items()}
@@ -72,6 +74,13 @@ def _generated(types: Sequence[Any], classes: set[type]) -> tuple[list[Json], Js
     text = msgspec.json.encode([schemas, components]).decode()
     schemas, components = msgspec.json.decode(re.sub(f'(?<={REF})[^"]+', lambda old: names[old[0]], text))
     return list(schemas), {new: components[old] | {"title": new} for old, new in names.items()}
+
+
+def _narrow(schema: Json, kind: type[msgspec.Struct]) -> None:
+    """A field can allow less in the document than a stored value may have, but msgspec lets the wider limit win."""
+    for field in msgspec.structs.fields(kind):
+        for meta in getattr(field.type, "__metadata__", ()):
+            schema["properties"][field.encode_name] |= meta.extra_json_schema or {}
 
 
 def _tell_as_sent(schema: Json, kind: type[msgspec.Struct]) -> None:

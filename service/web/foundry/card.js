@@ -4,8 +4,10 @@ import { h } from "../console/ui/dom.js";
 
 /** @typedef {Api.Entry["events"][number]} Happening */
 
+const RULINGS = ["undo", "amendment"];
+
 /** @param {Api.Entry} entry */
-export const isNews = (entry) => ["undo", "amendment"].includes(entry.kind) || entry.events.some(isFresh);
+export const isNews = (entry) => RULINGS.includes(entry.kind) || entry.events.some(isFresh);
 
 /** @param {Happening} event @returns {event is Api.Rolled} */
 const isFresh = (event) => event.type === "rolled" && freshFaces(event).length > 0;
@@ -38,22 +40,26 @@ export async function post(entry, title) {
 
 /** A die that is given its results counts as rolled, so Foundry rolls nothing itself. @param {Api.Rolled} roll */
 function foundryRoll(roll) {
-  const results = freshFaces(roll).map((result) => ({ result, active: true }));
-  return Roll.fromTerms([new foundry.dice.terms.Die({ number: results.length, faces: roll.sides, results })]);
+  const { Die, FateDie } = foundry.dice.terms;
+  // Only a Fudge die has labels. Moot numbers its faces from 1, and Foundry from -1.
+  const results = freshFaces(roll).map((face) => ({ result: roll.labels?.length ? face - 2 : face, active: true }));
+  return Roll.fromTerms([new (roll.labels?.length ? FateDie : Die)({ number: results.length, faces: roll.sides, results })]);
 }
 
 /** Foundry's own card would show the dice's sum, which few of these games use. @param {Api.Entry} entry @param {string} title */
 function card({ kind, version, amends, repeats, events }, title) {
   const told = events.filter((event) => (event.type === "rolled" ? isFresh(event) : !["requested", "sealed"].includes(event.type)));
   const where = [`Entry ${version}`, amends && `, correcting ${amends}`, repeats && `, repeating ${repeats}`];
-  return h("div.moot-card", { class: kind !== "play" && "moot-ruling" }, h("div.moot-title", h("strong", title), h("span", where)), told.map(line));
+  return h("div.moot-card", { class: RULINGS.includes(kind) && "moot-ruling" }, h("div.moot-title", h("strong", title), h("span", where)), told.map(line));
 }
 
 /** @param {Happening} event */
 function line(event) {
-  if (event.type !== "rolled") return h("p", event.text);
-  const hit = (/** @type {number} */ at) => event.target != null && event.counted?.includes(at);
-  const dice = event.faces.map((face, at) => [h("span.moot-die", { class: `moot-d${event.sides}${hit(at) ? " moot-hit" : ""}` }, face), " "]);
+  if (event.type !== "rolled") return h("p", { class: event.type === "totalled" && "moot-total" }, event.text);
+  const { sides, faces, target, counted, labels } = event;
+  /** With a target, the dice that count are hits. With none, the others were dropped. @param {number} at */
+  const mark = (at) => (!counted || counted.includes(at) ? target != null && "moot-hit" : target == null && "moot-dropped");
+  const dice = faces.map((face, at) => [h(`span.moot-die.moot-d${sides}`, { class: mark(at) }, labels?.[face - 1] ?? face), " "]);
   const notes = [event.source !== "server" && "real dice", event.kept?.length && `${event.kept.length} kept from before`].filter(Boolean);
   return [h("p", event.text), h("p.moot-dice", dice, notes.length > 0 && h("em", notes.join(", ")))];
 }

@@ -140,7 +140,7 @@ Object.assign(globalThis, {
   ui: { notifications: { warnings, warn: (text) => warnings.push(text) } },
   foundry: {
     applications: { api: { ApplicationV2, DialogV2: { confirm: async () => true } } },
-    dice: { terms: { Die } },
+    dice: { terms: { Die, FateDie: class extends Die {} } },
     helpers: { interaction: { KeyboardManager: { MODIFIER_KEYS: { SHIFT: "Shift" } } } },
   },
   game: {

@@ -72,7 +72,7 @@ async function setupForm(session, game, start, ways) {
   const draft = roster.draft(withWings(roster), null);
   roster.attach(draft);
   const title = textBox({ value: start.title, required: true, maxlength: 120, "data-field": "title" });
-  const notes = h("textarea", { rows: 3, "data-field": "notes" }, start.notes);
+  const notes = Object.assign(h("textarea", { rows: 3, "data-field": "notes" }), { value: start.notes ?? "" });
   const [origin, warnings, state] = [
     h("p.notice", { hidden: true }),
     h("div.stack", { role: "status" }),
