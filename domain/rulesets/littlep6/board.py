@@ -15,6 +15,7 @@ from domain.rulesets.littlep6.tests import named
 from domain.text import because, capitalised, listed
 
 _MOST_NAMES: Final = 4
+_SMALL_CAST: Final = 6
 _EXCERPT: Final = 60
 _CHECKS: Final = {
     "peek": "peek at",
@@ -120,7 +121,7 @@ def _debater(view: Debate, who: Debater, colour: str | None) -> Piece:
         number("Mental", who.mental, style="big"),
         label and tag(label, term=term),
         *(() if view.outcome else (*_action(view, who), *_asides(view, who), *_edges(view, who))),
-        *(_trait(who, each) for each in who.traits),
+        *(_trait(who, each, crowded=len(view.participants) > _SMALL_CAST) for each in who.traits),
         not who.moral_code and tag("No moral code", term="Moral code", detail=True),
         *_words(view, who),
         out=bool(label),
@@ -170,10 +171,10 @@ def _edge(edge: Edge, span: str) -> Maybe:
     return tag(label + (", and no ADV" if edge.source is Source.EXPOSED else ""), _tone(edge.value > 0), term=term)
 
 
-def _trait(who: Debater, trait: Trait) -> Maybe:
+def _trait(who: Debater, trait: Trait, crowded: bool) -> Maybe:
     if trait in who.disarmed:
         return tag(f"{trait.label} (disarmed)", "bad", term=trait.label)
-    return tag(f"{trait.label}{' (used)' if trait in who.spent else ''}", term=trait.label, detail=True)
+    return tag(f"{trait.label}{' (used)' if trait in who.spent else ''}", term=trait.label, detail=crowded)
 
 
 def _words(view: Debate, who: Debater) -> Iterator[Maybe]:

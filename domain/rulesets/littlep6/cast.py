@@ -312,9 +312,10 @@ def goal_move(side: Side) -> Move:
 
 def gm_moves(state: Debate) -> Iterator[Move]:
     if present := state.all_present:
-        move = override(
-            "Take someone out", Leave(""), help="They leave the scene. You can bring them back.", short="Take out"
-        )
+        settles = bool(state.offer and state.offer.accepted) and len(state.awaited) == 1
+        help = "They leave the scene. You can bring them back."
+        help += " If the offer waits only for them, it then holds and the debate ends." if settles else ""
+        move = override("Take someone out", Leave(""), help=help, final=settles, short="Take out")
         yield for_any_of(present, move, "participant", alone="Take {name} out")
     yield from _joins(state)
     yield from map(_correction, present)

@@ -288,7 +288,7 @@ def plans(
         return
     explained = action_help(state.options)
     firsts = NOT_MANEUVERS if me.last_action is Action.MANEUVER else tuple(ACTION_TABLE)
-    help = "How it is tested depends on the action that your target chose."
+    help = "Your target's action decides its test."
     action, no_maneuver = (one_of("action", "Action", each, explained, help=help) for each in (firsts, NOT_MANEUVERS))
     target = someone("target", "Target", opponents, help="The opponent whose action and Mental you test against.")
     # Unlike the first opponent listed, the first to speak cannot sit out, and so change this move's id meanwhile.

@@ -42,7 +42,7 @@ Trickster rolls again, and a Liar rolls in secret and may bluff.
 The combat ends when a side is at 0 DP, or all of it has withdrawn. The goals are shown, and the losers offer a \
 compromise. The more DP the winners lost, the more they must give."""
 
-BESIDES: Final = "Besides your turn"
+BESIDES: Final = "Extras"
 """The group of the moves that do not use up a character's turn."""
 
 MENTAL: Final = "The number of d6 that this character rolls, and the total that an Attribute Test against them needs."
@@ -72,7 +72,7 @@ TRAITS: Final = {
 }
 
 _TESTS: Final = {
-    Kind.ATTRIBUTE: "must reach the target's Mental",
+    Kind.ATTRIBUTE: "must reach their Mental",
     Kind.ATTRIBUTE_DISADVANTAGE: "must reach their Mental with +1 DIS and no ADV",
     Kind.AGAINST: "must beat their roll",
     Kind.LOSE: "loses without a roll",
@@ -89,10 +89,10 @@ def action_help(options: Options) -> dict[Action, str]:
         Action.MANEUVER: f"Its margin buys Impede ({costs.impede}), +1 ADV on your next action ({costs.advantage}) or"
         f" Disarm ({costs.disarm}). It cannot be used twice in a row",
     }
-    return {action: f"{purpose}. It {'; '.join(_row(options, action))}." for action, purpose in purposes.items()}
+    return {action: " ".join([f"{purpose}.", *_row(options, action)]) for action, purpose in purposes.items()}
 
 
 def _row(options: Options, yours: Action) -> Iterator[str]:
     for kind, test in _TESTS.items():
         if met := [theirs.label for theirs in Action if options.test_for(yours, theirs) is kind]:
-            yield f"{test} against {listed(met, 'or')}"
+            yield f"Against {listed(met, 'or')} it {test}."

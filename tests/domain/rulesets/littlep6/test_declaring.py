@@ -199,3 +199,21 @@ def test_a_reveal_opens_what_it_shows_and_never_an_action_that_was_thought_over(
         "Ann sees what Bo wrote down: Defend against Ann.",
         f"Ann writes down: {change.get('action', 'attack').title()} against Bo.",
     ]
+
+
+@pytest.mark.parametrize("target", ["bo", "di"])
+def test_whether_an_amendment_keeps_a_sealed_action_does_not_depend_on_its_target(target):
+    game = duel([], [], CY, DI)
+    game.do("adjust", side="red", dp=2)
+    game.declare("ann", "attack", target)
+    corrections = {"type": "littlep6.adjust", "side": "red", "dp": 1}, {"type": "littlep6.leave", "participant": "di"}
+    assert [only(game.fork().amend(2, command=each), "amended")["dropped"] for each in corrections] == [[], [3]]
+
+
+def test_a_round_that_was_revealed_has_a_full_preview():
+    game = duel()
+    game.round("attack", "defend", dice(0, 0))
+    assert game.preview(1).stopped is None
+    game.declare("ann", "attack")
+    preview = game.preview(1)
+    assert (preview.stopped, preview.pending) == ("secrets", [game.version])
