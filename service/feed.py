@@ -13,7 +13,7 @@ from domain.engine.conflict import Conflict
 from domain.engine.log import Entry
 from domain.refusals import Missing
 from projections.strikes import Strike
-from service.store.log import Log
+from service.store.log import Damaged, Log, Placed
 from service.store.summaries import Summaries
 from service.store.tables import Tables, no_such_table
 
@@ -115,20 +115,26 @@ class Feed:
         behind = channel.position - cursor
         if behind <= len(channel.recent):
             return [channel.recent[index] for index in range(-behind, 0)]
-        if posts := await self.page(table, cursor, min(behind, RECENT)):
-            return posts
-        raise no_such_table()
+        return await self.page(table, cursor, RECENT, channel.position)
 
-    async def page(self, table: str, cursor: int, limit: int) -> list[Posted]:
-        """From the database, and so with the seating and the undos of this moment."""
-        placed, posts = await self._log.of_table(table, cursor, limit), []
-        ids = {each.entry.header.conflict for each in placed}
-        for summary in await asyncio.gather(*(self._summaries.current(table, id) for id in ids)):
-            conflict = summary.conflict
-            own = [each for each in placed if each.entry.header.conflict == conflict.id]
+    async def page(self, table: str, cursor: int, limit: int, last: int = 2**62) -> list[Posted]:
+        """From the database, and so with the seating and the undos of this moment. Damaged entries are passed over."""
+        while True:
+            placed, reached = await self._log.of_table(table, cursor, last, limit)
+            ids = {each.entry.header.conflict for each in placed}
+            runs = await asyncio.gather(*(self._posted(table, id, placed) for id in ids))
+            if any(runs) or reached == cursor:
+                return sorted((post for run in runs for post in run), key=lambda post: post.position)
+            cursor = reached
+
+    async def _posted(self, table: str, id: str, placed: list[Placed]) -> list[Posted]:
+        own = [each for each in placed if each.entry.header.conflict == id]
+        try:
+            conflict = (await self._summaries.current(table, id)).conflict
             struck = await self._log.struck(table, [each.entry for each in own], conflict.version)
-            posts += [Posted(*each, conflict, struck.get(each.entry.header.version)) for each in own]
-        return sorted(posts, key=lambda post: post.position)
+        except Damaged:
+            return []
+        return [Posted(*each, conflict, struck.get(each.entry.header.version)) for each in own]
 
     async def poll_forever(self) -> None:
         while True:
@@ -150,7 +156,7 @@ class Feed:
         if position > channel.position + RECENT:
             channel.jump_to(position)
         elif position > channel.position:
-            channel.add(await self.page(table, channel.position, position - channel.position))
+            channel.add(await self.page(table, channel.position, RECENT, position))
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from service.api.access import Unauthorized
 from service.api.files import TooLarge
 from service.api.inputs import Malformed
 from service.api.limits import MAX_BODY_BYTES, Throttled
+from service.store.log import Damaged
 
 MEDIA_TYPE: Final = "application/problem+json"
 _STATUS: Final = {Forbidden: 403, Missing: 404, Stale: 409, TooLarge: 413, Refused: 422}
@@ -59,6 +60,10 @@ def problem_for(request: Request[Any, Any, Any], error: Exception) -> Response[b
         case HTTPException() if error.status_code < 500:
             code, detail = _FROM_THE_FRAMEWORK.get(error.status_code, ("malformed", error.detail))
             return _problem(error.status_code, code, detail, error.headers)
+        case Damaged():
+            log.error("a request needed a damaged log", why=str(error))
+            why = f"This conflict's stored log is damaged: {error}. The host can restore it from a backup."
+            return _problem(500, "conflict_damaged", why)
         case psycopg.errors.DiskFull():
             log.warning("the database's disk is full")
             why = "The server's disk is full. Play goes on once its host frees some space."

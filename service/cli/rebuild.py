@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.progress import track
 
 from service.store.database import Database
+from service.store.log import Damaged
 from service.store.rebuild import every_conflict, forget_tallies, lost_entries, rebuild_conflict
-from service.store.summaries import Damaged
 
 
 async def rebuild_all(url: str, *, check: bool) -> bool:

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Final, NamedTuple
 
+from msgspec import DecodeError
 from msgspec.json import Decoder
 
 from domain.engine.chain import Record
@@ -25,6 +27,10 @@ _ENTRIES: Final = """
 """
 _RANGE: Final = "conflict_id = %s AND version > %s AND version <= %s ORDER BY version"
 PAGE: Final = 400
+
+
+class Damaged(Exception):
+    """A conflict's stored log is not the one that was written. The message says how, and quotes none of it."""
 
 
 class Placed(NamedTuple):
@@ -61,8 +67,15 @@ class Log:
             rows, _ = await asyncio.gather(page(after), _decode_into(entries, rows))
         return [*entries, *map(_entry, rows)]
 
-    async def of_table(self, table: str, after: int, limit: int) -> list[Placed]:
-        return await self._select("position > %s AND position <= %s ORDER BY position", [table, after, after + limit])
+    async def of_table(self, table: str, after: int, last: int, limit: int) -> tuple[list[Placed], int]:
+        """The next entries up to position `last`, but for any that are damaged, and the position that they reach."""
+        sql = f"{_ENTRIES} AND position > %s AND position <= %s ORDER BY position LIMIT %s"
+        placed = []
+        for row in await self._database.rows(sql, [table, after, last, limit]):
+            after = row[0]
+            with suppress(Damaged):
+                placed.append(Placed(after, _entry(row)))
+        return placed, after
 
     async def struck(self, table: str, page: Sequence[Entry], last: int) -> dict[int, Strike]:
         """Which of a run of one conflict's entries are undone, as of its version `last`."""
@@ -116,7 +129,10 @@ class Log:
 
 
 def _entry(row: Row) -> Entry:
-    return Entry(Header(*row[4:]), _decode_events(row[2]), row[1], row[3])
+    try:
+        return Entry(Header(*row[4:]), _decode_events(row[2]), row[1], row[3])
+    except DecodeError:
+        raise Damaged("an event cannot be decoded") from None
 
 
 async def _decode_into(entries: list[Entry], rows: list[Row]) -> None:

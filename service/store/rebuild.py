@@ -7,8 +7,8 @@ from msgspec.json import decode, encode
 from domain.engine.verify import Tampered, verify_stored
 from projections.summary import format_stamp
 from service.store.database import Database
-from service.store.log import Log
-from service.store.summaries import Damaged, checkpoint_rows, replace_projections, replay_log, summary_row
+from service.store.log import Damaged, Log
+from service.store.summaries import checkpoint_rows, replace_projections, replay_log, summary_row
 
 _THIS_CONFLICT: Final = "table_id = %(table)s AND conflict_id = %(conflict)s"
 

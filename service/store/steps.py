@@ -7,8 +7,8 @@ from typing import Final
 from domain.engine.conflict import Conflict
 from projections.characters import Step
 from service.store.database import Database
-from service.store.log import Log, Placed
-from service.store.summaries import Damaged, Summaries, as_damage
+from service.store.log import Damaged, Log, Placed
+from service.store.summaries import Summaries, as_damage
 
 ENTRIES_IN_A_PAGE: Final = 200
 CONFLICTS_IN_A_PAGE: Final = 8

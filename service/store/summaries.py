@@ -22,7 +22,7 @@ from domain.refusals import Missing
 from projections.summary import CHECKPOINT_EVERY, Projected, Summary, format_stamp, rebuild
 from service.store.batcher import Batcher
 from service.store.database import Database, Row, is_id
-from service.store.log import Log
+from service.store.log import Damaged, Log
 
 T = TypeVar("T")
 
@@ -61,10 +61,6 @@ _FILTERS: Final = {
     "seat": "%(seat)s = ANY (seats::text[])",
     "after": "position < %(after)s",
 }
-
-
-class Damaged(Exception):
-    """A conflict's stored log is not the one that was written. The message says how, and quotes none of it."""
 
 
 class Summaries:
@@ -160,8 +156,7 @@ def _decoded(decoder: Decoder[T], state: str | None) -> T | None:
 
 async def replay_log(log: Log, table: str, conflict: str, version: int) -> tuple[list[Entry], Projected]:
     """A conflict's entries up to `version`, and their projections. The fold runs off the event loop."""
-    with as_damage("an event cannot be decoded"):
-        entries = await log.entries(table, conflict, 0, version)
+    entries = await log.entries(table, conflict, 0, version)
     if missing := {*range(1, version + 1)} - {entry.header.version for entry in entries}:
         raise Damaged(f"version {min(missing)} is missing")
     # The error is converted on the thread, since a future that is given a StopIteration never completes.

@@ -14,7 +14,8 @@ from domain.engine.events import Rolled, Seated
 from projections.stamp import stamp
 from projections.tally import THE_GM, Tally, tallied
 from service.store.database import Database, Row
-from service.store.summaries import Damaged, Summaries
+from service.store.log import Damaged
+from service.store.summaries import Summaries
 from service.store.tables import no_such_table
 
 PAGE: Final = 500

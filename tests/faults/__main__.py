@@ -9,7 +9,7 @@ from tests.faults.harness import Run
 
 @click.command(context_settings={"show_default": True})
 @click.option("--commands", default=5000, type=click.IntRange(1, 1_000_000), help="The fewest writes to acknowledge.")
-@click.option("--faults", default=14, type=click.IntRange(0, 1000))
+@click.option("--faults", default=18, type=click.IntRange(0, 1000))
 @click.option("--seed", default=1)
 @click.option("--seconds", default=900, type=click.IntRange(1, 7200), help="Fail if the play takes longer.")
 def main(commands, faults, seed, seconds):

@@ -1,17 +1,22 @@
 """Two servers on one PostgreSQL, and the things that go wrong with them."""
 
 import asyncio
+import shutil
 import signal
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from service.embedded import Cluster
 from tests.faults.relay import Relay
+from tests.faults.surroundings import filled, frozen, small_disk, synchronous_replica
 from tests.faults.wire import LOST, Door, request
+from tests.operating import sql
 from tests.postgres import reachable_tmp
 from tests.server import Server
 
 SILENCE_SECONDS = 4
+FULL_SECONDS = 2
 
 
 class Node:
@@ -40,8 +45,8 @@ class Node:
 class Site:
     """Each fault returns once its cause has been taken away. No server is restarted unless it was killed."""
 
-    def __init__(self, cluster, nodes):
-        self.cluster, self.nodes = cluster, nodes
+    def __init__(self, disk, cluster, nodes):
+        self.disk, self.cluster, self.nodes = disk, cluster, nodes
 
     async def recovered(self):
         for node in self.nodes:
@@ -55,6 +60,9 @@ class Site:
         await uninterrupted(lambda: self.cluster.stop(mode))
         yield
         await uninterrupted(self.cluster.start)
+        self._point_at_postgres()
+
+    def _point_at_postgres(self):
         for node in self.nodes:
             node.relay.port = urlsplit(self.cluster.url).port
 
@@ -83,6 +91,27 @@ class Site:
         with node.relay.silence():
             await asyncio.sleep(SILENCE_SECONDS)
 
+    async def fill_disk(self, _):
+        """PostgreSQL may stop of it, and is then started again as `moot serve` would."""
+        with filled(self.disk):
+            await asyncio.sleep(FULL_SECONDS)
+        await uninterrupted(self.cluster.start)
+        self._point_at_postgres()
+
+    async def fail_over(self, _):
+        """The primary freezes in mid-play, and its address moves to a replica that is promoted."""
+        old = self.cluster
+        folder = old.folder.path.with_name(f"postgres-{uuid4()}")
+        self.cluster = await uninterrupted(lambda: synchronous_replica(old, folder))
+        try:
+            with frozen(old):
+                await uninterrupted(lambda: sql(self.cluster.url, "SELECT pg_promote()"))
+                self._point_at_postgres()
+                await self.recovered()
+        finally:
+            await uninterrupted(lambda: old.stop("immediate"))
+        shutil.rmtree(old.folder.path)
+
 
 FAULTS = [
     Site.kill_server,
@@ -92,22 +121,25 @@ FAULTS = [
     Site.cut_database,
     Site.cut_database_between_commit_and_reply,
     Site.silence_database,
+    Site.fill_disk,
+    Site.fail_over,
 ]
 
 
 @asynccontextmanager
-async def new_site():
+async def new_site(faults=()):
     async with AsyncExitStack() as stack:
-        cluster = Cluster(stack.enter_context(reachable_tmp()) / "postgres")
-        stack.callback(cluster.stop)
-        cluster.start()
-        nodes = [Node(await stack.enter_async_context(Relay(cluster.url))) for _ in range(2)]
+        disk = stack.enter_context(small_disk() if Site.fill_disk in faults else reachable_tmp())
+        site = Site(disk, Cluster(disk / "postgres"), nodes := [])
+        stack.callback(lambda: site.cluster.stop())
+        site.cluster.start()
+        nodes += [Node(await stack.enter_async_context(Relay(site.cluster.url))) for _ in range(2)]
         for node in nodes:
             stack.callback(node.kill)
         async with asyncio.TaskGroup() as starting:
             for node in nodes:
                 starting.create_task(node.start())
-        yield Site(cluster, nodes)
+        yield site
 
 
 async def uninterrupted(work):

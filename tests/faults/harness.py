@@ -27,7 +27,7 @@ class Run:
         uvloop.run(self._run())
 
     async def _run(self):
-        async with new_site() as site:
+        async with new_site(self._plan) as site:
             if self._plant:
                 with psycopg.connect(site.cluster.url) as connection:
                     connection.execute(self._plant)

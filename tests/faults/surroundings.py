@@ -4,7 +4,7 @@ import errno
 import shutil
 import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,12 +15,15 @@ from service.embedded import Cluster, find_binaries
 from tests.operating import eventually, sql
 from tests.postgres import reachable_tmp
 
+DISK_SIZE = "6g"
+"""Enough for a long fault run and its replica."""
+
 
 @contextmanager
-def small_disk(megabytes=128):
-    """A file system of its own, in memory."""
+def small_disk():
+    """A file system of its own, in memory. It takes only as much of that as is stored on it."""
     with reachable_tmp() as folder:
-        if subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={megabytes}m,mode=711", "moot", folder]).returncode:
+        if subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_SIZE},mode=711", "moot", folder]).returncode:
             pytest.skip("Mounting a small disk needs root, on Linux")
         try:
             yield folder
@@ -30,15 +33,22 @@ def small_disk(megabytes=128):
 
 @contextmanager
 def filled(disk):
+    """The disk shrinks to what it holds, which is quicker than writing until it is full."""
     assert disk.is_mount(), "only a small disk is ever filled"
+    eventually(lambda: _resized(disk, shutil.disk_usage(disk).used + 2**20))
     try:
         with (disk / "ballast").open("wb", buffering=0) as ballast, pytest.raises(OSError) as stopped:
             while True:
-                ballast.write(bytes(2**20))
+                ballast.write(bytes(2**16))
         assert stopped.value.errno == errno.ENOSPC
         yield
     finally:
+        assert _resized(disk, DISK_SIZE)
         (disk / "ballast").unlink()
+
+
+def _resized(disk, size):
+    return not subprocess.run(["mount", "-o", f"remount,size={size}", disk], capture_output=True).returncode
 
 
 def synchronous_replica(primary, folder):
@@ -65,12 +75,14 @@ def frozen(cluster):
     (postmaster := psutil.Process(cluster.folder.postmaster().pid)).suspend()
     children = postmaster.children()
     for each in children:
-        each.suspend()
+        with suppress(psutil.NoSuchProcess):
+            each.suspend()
     try:
         yield
     finally:
         for each in (*children, postmaster):
-            each.resume()
+            with suppress(psutil.NoSuchProcess):
+                each.resume()
 
 
 @contextmanager

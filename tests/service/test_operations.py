@@ -1,8 +1,10 @@
 """Rebuilding, migrating, the admin's remedies, and metrics."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
 
 import psycopg
 import pytest
@@ -114,6 +116,17 @@ def test_a_stale_projection_is_read_even_while_its_table_is_locked(own):
     own.admin.call("DELETE", f"/v1/tables/{gm.table}")
 
 
+def conflicts_in_the_tables_log(gm):
+    """It is read one entry at a time, and must match the stream."""
+    entries = []
+    while page := gm.get(f"/v1/tables/{gm.table}/log", limit=1, after=entries[-1]["cursor"] if entries else 0)["items"]:
+        entries += page
+    with gm.stream(after=0) as lines:
+        streamed = (json.loads(line.removeprefix("data:")) for line in lines if line.startswith("data:"))
+        assert [*islice(streamed, len(entries))] == entries
+    return {each["conflict"] for each in entries}
+
+
 def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_database):
     forgeries = {
         "DELETE FROM entries WHERE version = 1": "version 1 is missing",
@@ -139,8 +152,13 @@ def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_da
             assert f"Table {gm.table}: entries lost: 6" in result.stdout and f"Damaged: {len(ids)}." in result.stdout
         assert everything(url) == before
 
-        sql(url, "UPDATE summaries SET format = 'old'")
-        readable, after, listed = [newest, ids[6], ids[5], oldest], {}, []
+        for format in ("format", "'old'"):
+            sql(url, f"UPDATE summaries SET format = {format}")
+            with Server(database_url=url) as restarted:
+                assert {oldest, newest} <= conflicts_in_the_tables_log(gm.at(restarted))
+                if format == "'old'":
+                    assert gm.at(restarted).refusal("GET", f"/v1/conflicts/{ids[1]}") == (500, "conflict_damaged")
+        readable, after, listed = [newest, ids[6], ids[5], ids[2], oldest], {}, []
         while after is not None:
             page = gm.get(f"/v1/tables/{gm.table}/conflicts", limit=1, **after)
             listed, after = listed + [each["id"] for each in page["items"]], page["next"] and {"after": page["next"]}

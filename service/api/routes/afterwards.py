@@ -9,7 +9,7 @@ from typing import Annotated, Final
 from zoneinfo import ZoneInfo, available_timezones
 
 from litestar.types import ASGIApp
-from msgspec import DecodeError, Meta
+from msgspec import Meta
 
 from domain.engine.conflict import Conflict
 from domain.engine.log import Kind
@@ -23,7 +23,7 @@ from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.requests import Cursor
 from service.api.streaming import in_pieces
-from service.store.summaries import Damaged
+from service.store.log import Damaged
 
 PAGE: Final = 100
 MARKDOWN: Final = b"text/markdown; charset=utf-8"
@@ -101,7 +101,7 @@ async def get_recap(call: Call, query: RecapQuery) -> ASGIApp:
                 yield writer.section(conflict, began)
                 async for piece in _entries(call, writer, conflict, first, last):
                     yield piece
-            except (Damaged, DecodeError):
+            except Damaged:
                 yield "\n*A conflict's log is damaged, and cannot be read from here.*\n"
 
     return await in_pieces((piece.encode() async for piece in pieces()), MARKDOWN)
@@ -121,7 +121,7 @@ async def list_corrections(call: Call, query: CorrectionsQuery) -> CorrectionPag
     found = await call.moot.log.corrections(call.table, query.after, query.limit + 1)
     items = []
     for position, id, version in found[: query.limit]:
-        with suppress(Damaged, DecodeError, Missing):
+        with suppress(Damaged, Missing):
             title = (await call.moot.summaries.current(call.table, id)).conflict.title
             for entry in await call.moot.log.entries(call.table, id, version - 1, version):
                 header, shown = entry.header, seen(entry.events[1:], Viewer())

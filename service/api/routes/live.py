@@ -118,9 +118,12 @@ async def _follow(call: Call, cursor: int, patience: float) -> AsyncGenerator[Ne
                     if changed and call.with_board:
                         yield News([], seats_changed=True)
                 elif cursor < channel.position or monotonic() >= deadline:
+                    reached = max(cursor, channel.position)
                     posts = await feed.after(call.table, channel, cursor)
-                    cursor, deadline = posts[-1].position if posts else cursor, monotonic() + patience
-                    yield News(posts)
+                    cursor = posts[-1].position if posts else reached
+                    if posts or monotonic() >= deadline:
+                        deadline = monotonic() + patience
+                        yield News(posts)
                 else:
                     await channel.wait(deadline - monotonic())
 
