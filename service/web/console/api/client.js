@@ -57,7 +57,7 @@ export class Client {
    */
   async call(route, parameters = {}, body) {
     const key = TAKES_A_KEY.test(route) ? this.keyFor(route, parameters, body) : undefined;
-    const delays = key || route.startsWith("GET") ? [...RETRY_SECONDS] : [];
+    const delays = key || /^GET|scene$/.test(route) ? [...RETRY_SECONDS] : [];
     for (;;) {
       try {
         const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);

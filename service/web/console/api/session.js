@@ -6,7 +6,7 @@ import { Problem } from "./client.js";
 const LOG_STEP = 40;
 const LOG_PAGE = 1000;
 /** Entries of other kinds change earlier ones: they strike them, or show them to other seats. */
-const LEAVE_THE_LOG_ALONE = ["play", "roll", "talk", "dispute", "label"];
+const LEAVE_THE_LOG_ALONE = ["play", "roll", "talk", "reveal", "dispute", "label"];
 const SLOW_SECONDS = 2;
 
 /** @typedef {Api.Reply<"GET /v1/rulesets/{ruleset}">} Guide */

@@ -8,12 +8,14 @@ import { editor } from "../forms/fields.js";
 import { readSchemas } from "../forms/schema.js";
 import { dialog, field, fold, form, select, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { asMarked, numbersIn } from "../ui/typed.js";
+import { asMarked, facesIn, numbersIn } from "../ui/typed.js";
 import { listed } from "../ui/words.js";
 import { lines, quoted, rolledIn, rollsOf } from "./lines.js";
 import { namedIn } from "./named.js";
 
 const ROUTE = "POST /v1/conflicts/{id}/amendments";
+/** No amendment changes who acted, or who may see a roll. */
+const FIXED = ["actor", "visibility"];
 const STOPPED = {
   fresh_dice: "The preview stops here, where new dice would be rolled.",
   secrets: "The preview stops here, since the rest depends on secrets.",
@@ -77,7 +79,8 @@ async function requestFields(session, conflict, { events: [first] }) {
     for (const name of Object.keys(schema.fields)) draft.usual.add(`${schema.type}.${name}`);
   }
   const [untouched, fields] = [JSON.stringify(draft.value), editor(draft, key).node];
-  const node = fold(key === "setup" ? "Change the setup" : "Change the move", "request", fields);
+  const heading = key === "setup" ? "Change the setup" : "Change the move";
+  const node = command.type === "roll" ? fields : fold(heading, "request", fields);
   node.hidden = !fields.querySelector("input, select, button");
   const value = () =>
     JSON.stringify(draft.value) === untouched ? {} : { [key]: { ...sent, ...draft.finished().value } };
@@ -85,13 +88,14 @@ async function requestFields(session, conflict, { events: [first] }) {
 }
 
 /**
- * A command's schema without its actor, who cannot be changed, and without ids that have no name to show.
+ * A command's schema without what is fixed, and without ids that have no name to show.
  * @param {import("../forms/schema.js").Schema} schema @param {any} command @param {{id: string}[]} named
  */
 function changeable(schema, command, named) {
   const isNameless = (/** @type {unknown} */ value) => value != null && !named.some(({ id }) => id === value);
   const fields = Object.entries(schema.fields).filter(
-    ([name, { kind, json }]) => name !== "actor" && !json["x-opaque"] && !(kind === "id" && isNameless(command[name])),
+    ([name, { kind, json }]) =>
+      !FIXED.includes(name) && !json["x-opaque"] && !(kind === "id" && isNameless(command[name])),
   );
   const required = schema.json.required?.filter((/** @type {string} */ name) => fields.some(([kept]) => kept === name));
   return { ...schema, fields: Object.fromEntries(fields), json: { ...schema.json, required } };
@@ -119,6 +123,7 @@ function diceFields(conflict, entry, roll) {
   }
   function typedFaces() {
     const replaced = rolledIn(entry.events).filter(({ name }) => !roll || name === roll);
+    if (replaced[0]?.labels) return facesIn(faces.value, replaced[0]);
     const sides = replaced.flatMap((each) => each.faces.map(() => each.sides));
     return numbersIn(faces.value).map((face, at) => asMarked(face, sides[at] ?? replaced.at(-1)?.sides));
   }

@@ -9,7 +9,7 @@ import { isolated, label } from "../ui/words.js";
 /** What is sealed is left out, unless there is nothing else to tell. @param {Happening[]} events */
 export function lines(events) {
   const told = events.filter((event) => !["requested", "sealed"].includes(event.type));
-  return (told.length ? told : events.slice(-1)).map(line);
+  return (told.length ? told : events.filter((event, at) => event.type !== events[at - 1]?.type)).map(line);
 }
 
 /** @param {Api.Entry} entry */

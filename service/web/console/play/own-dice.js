@@ -6,7 +6,7 @@ import { button, dialog, field, form, submit, textBox } from "../ui/controls.js"
 import { fill, h } from "../ui/dom.js";
 import { dice, die } from "../ui/pieces.js";
 import { facesIn } from "../ui/typed.js";
-import { label } from "../ui/words.js";
+import { counted, label } from "../ui/words.js";
 
 /** @typedef {Api.Body<"POST /v1/conflicts/{id}/commands">} Request */
 
@@ -70,30 +70,34 @@ export async function sendCommand(session, near, request, { id, stored }) {
  * @param {Session} session @param {Api.Needs} needs @param {(faces: number[]) => unknown} enter
  * @param {(faces: number[]) => unknown} leave Moot rolls whatever comes after these faces.
  */
-function facesForm(session, { participant, purpose, count, sides }, enter, leave) {
+function facesForm(session, { participant, purpose, count, sides, labels }, enter, leave) {
+  const wanted = labels ? counted(count, "die", "dice") : `${count}d${sides}`;
   const who = session.play?.conflict.cast.find(({ id }) => id === participant)?.name;
-  const [box, tray] = [textBox({ required: true, dir: "ltr", placeholder: "With spaces between" }), h("div.tray")];
+  const [box, tray] = [
+    textBox({ required: true, dir: "ltr", placeholder: labels?.join(" ") ?? "With spaces between" }),
+    h("div.tray"),
+  ];
   function show(/** @type {number[]} */ faces) {
     const unrolled = Array.from({ length: count - faces.length }, () => die(sides, "", "unrolled"));
-    fill(tray, faces.length > 0 && dice({ sides, faces }), unrolled);
+    fill(tray, faces.length > 0 && dice({ sides, faces, labels }), unrolled);
   }
   box.oninput = () => {
     try {
-      show(facesIn(box.value, sides));
+      show(facesIn(box.value, { sides, labels }));
     } catch {
       // It is said what is wrong when the dice are used.
     }
   };
   show([]);
   function typed(advice = "") {
-    const faces = facesIn(box.value, sides);
+    const faces = facesIn(box.value, { sides, labels });
     if (faces.length === count) return faces;
-    throw new Error(`This roll takes ${count}d${sides}, and you typed ${faces.length}.${advice}`);
+    throw new Error(`This roll takes ${wanted}, and you typed ${faces.length}.${advice}`);
   }
   const rest = () => leave(box.value.trim() ? typed(" Type them all, or empty the box for Moot to roll it.") : []);
   return form(
     () => enter(typed()),
-    h("p", who && [h("bdi", who), " · "], `${label(purpose)}: roll `, h("strong", `${count}d${sides}`)),
+    h("p", who && [h("bdi", who), " · "], `${label(purpose)}: roll `, h("strong", `${wanted}`)),
     tray,
     field("Faces", box),
     h("div.actions", submit("Use these dice"), button("Let Moot roll the rest", rest)),

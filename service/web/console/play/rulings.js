@@ -28,9 +28,9 @@ export function rulingsOn(session, entry) {
 
 /** @param {Session} session @param {Api.Entry} entry */
 function isHiddenRoll(session, { kind, version, events }) {
-  const reveals = (/** @type {Api.Entry} */ { events: [first] }) =>
-    first.type === "requested" && first.command.type === "reveal" && first.command.version === version;
-  return kind === "roll" && events.some((each) => each.audience !== "everyone") && !session.play?.entries.some(reveals);
+  const hidden = kind === "roll" && events.some((each) => each.audience !== "everyone");
+  const later = session.play?.entries.filter((each) => each.kind === "reveal" && !each.undone) ?? [];
+  return hidden && !later.some((each) => each.events.some((e) => e.type === "revealed" && e.version === version));
 }
 
 /** @param {Session} session @param {Element} near @param {Api.Entry} entry @param {About} [about] */

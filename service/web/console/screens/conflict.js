@@ -8,6 +8,7 @@ import { historyBar, step } from "../play/history.js";
 import { lines, quoted } from "../play/lines.js";
 import { logPanel } from "../play/log.js";
 import { movesPanel } from "../play/moves.js";
+import { rollBox } from "../play/roll-box.js";
 import { disputeCards, returnTo, undoLastPlay } from "../play/rulings.js";
 import { status } from "../play/status.js";
 import { attempt, button, dialog, field, select } from "../ui/controls.js";
@@ -20,9 +21,9 @@ export function conflictScreen(session, id, ways) {
   const latest = h("div.latest.lines", { tabindex: 0, role: "group", "aria-label": "What just happened" });
   const [paintHead, paintBanner, paintDisputes, paintLatest] = [head, banner, disputes, latest].map(painter);
   const [moves, history, guide] = [movesPanel(session), historyBar(session), guidePanel(session)];
-  const [felt, log] = [boardView(session, moves.onPiece), logPanel(session, history.node)];
+  const [felt, box, log] = [boardView(session, moves.onPiece), rollBox(session), logPanel(session, history.node)];
   const play = h("div.play", banner, disputes, latest, felt.node, moves.node);
-  const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, log.node)));
+  const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, box.node, log.node)));
   node.addEventListener("moved", () => latest.checkVisibility() && banner.scrollIntoView({ block: "nearest" }));
 
   function update() {
@@ -37,7 +38,7 @@ export function conflictScreen(session, id, ways) {
     paintDisputes([conflict.disputes, seat], () => disputeCards(session, play));
     paintLatest(last ?? null, () => last && lines(last.events));
     felt.update(past?.board ?? board, past ? [] : board.moves);
-    for (const part of [moves, history, guide, log]) part.update(play);
+    for (const part of [moves, history, guide, box, log]) part.update(play);
     node.classList.toggle("bare", !board.areas.length);
   }
   return { node, update };

@@ -2,6 +2,7 @@
 
 /** @import {Session} from "../api/session.js" */
 /** @import {Ways} from "./frame.js" */
+import { rollBox } from "../play/roll-box.js";
 import { status } from "../play/status.js";
 import { button } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
@@ -14,7 +15,8 @@ export function lobby(session, _, ways) {
   const [list, start, seats] = [h("div"), h("div"), seatsPanel(session)];
   const [paintList, paintStart] = [painter(list), painter(start)];
   const conflicts = h("section.panel", h("header", h("h2", "Conflicts"), start), list);
-  const main = h("div.stack", conflicts);
+  const box = rollBox(session);
+  const main = h("div.stack", box.node, conflicts);
   if (session.isGm) import("./drafts.js").then(({ draftsPanel }) => main.append(draftsPanel(session, ways)));
   const node = h("div.lobby", h("h1", { tabindex: -1 }, session.table.name), h("div.columns", main, seats.node));
 
@@ -25,6 +27,7 @@ export function lobby(session, _, ways) {
     );
     paintList([session.conflicts, session.seat], () => conflictList(session));
     seats.update();
+    box.update();
   }
   return { node, update };
 }

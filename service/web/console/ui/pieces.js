@@ -21,19 +21,20 @@ export function die(sides, face = "", kind = "") {
     { class: `die ${kind}`, viewBox: "0 0 32 32", "aria-hidden": "true" },
     svg("path", { d: outline }),
     facets && svg("path", { d: facets, class: "facets" }),
-    svg("text", { x: 16, y: sides === 4 ? 24 : 21 }, face),
+    svg("text", { x: 16, y: sides === 4 ? 24 : 21, class: `${face}`.length > 2 && "long" }, face),
   );
 }
 
 /**
  * Against a target, the faces that count stand out. Without one, those that do not count fade.
- * @param {{sides: number, faces: readonly number[], counted?: readonly number[] | null, target?: number | null}} roll
+ * @param {{sides: number, faces: readonly number[], counted?: readonly number[] | null, target?: number | null, labels?: readonly string[]}} roll
  */
-export function dice({ sides, faces, counted, target }) {
+export function dice({ sides, faces, counted, target, labels }) {
+  const marks = faces.map((face) => labels?.[face - 1] ?? face);
   const kind = (/** @type {number} */ at) =>
     target != null ? (counted?.includes(at) ? "hit" : "") : counted && !counted.includes(at) ? "dropped" : "";
-  const row = faces.map((face, at) => die(sides, face, kind(at)));
-  return h("span.dice", { role: "img", "aria-label": `d${sides}: ${faces.join(", ")}` }, row);
+  const row = marks.map((mark, at) => die(sides, mark, kind(at)));
+  return h("span.dice", { role: "img", "aria-label": `d${sides}: ${marks.join(", ")}` }, row);
 }
 
 /** @param {Child} face @param {string} [kind] */

@@ -1,6 +1,7 @@
 // Numbers as people type and paste them: with typeset signs, another keyboard's digits, and dice that are marked 0.
 
 const DIGIT = /\p{Nd}/u;
+const SEPARATORS = /[\s,;，；、،]+/;
 
 /** Unicode keeps each script's digits together, from 0 to 9. @param {string} digit */
 function asciiDigit(digit) {
@@ -31,11 +32,21 @@ export function numberIn(text) {
 /** A row of whole numbers. @param {string} text */
 export const numbersIn = (text) =>
   plain(text)
-    .split(/[\s,;，；、،]+/)
+    .split(SEPARATORS)
     .flatMap((word) => numberIn(word) ?? []);
 
 /** A d10 has a 0 where its 10 should be, and percentile dice 00 for 100. @param {number} face @param {number} [sides] */
 export const asMarked = (face, sides) => (face === 0 && (sides === 10 || sides === 100) ? sides : face);
 
-/** @param {string} text @param {number} sides */
-export const facesIn = (text, sides) => numbersIn(text).map((face) => asMarked(face, sides));
+/**
+ * A row of dice. Those with `labels`, such as Fudge dice, are typed as they are marked.
+ * @param {string} text @param {{sides: number, labels?: readonly string[]}} dice
+ */
+export function facesIn(text, { sides, labels }) {
+  if (!labels) return numbersIn(text).map((face) => asMarked(face, sides));
+  return [...plain(text).split(SEPARATORS).join("")].map((mark) => {
+    const face = labels.map(plain).indexOf(mark) + 1;
+    if (!face) throw new Error(`“${mark}” is not on these dice, which show ${labels.join(" ")}.`);
+    return face;
+  });
+}
