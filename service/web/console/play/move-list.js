@@ -38,7 +38,7 @@ export function playList(moves, { cast, waiting_for }, draw, picked, pick) {
     const folded = (/** @type {Api.CastMember} */ actor) =>
       foldOf(actor.name, byActor.get(actor)?.length, own(actor, null));
     const tooMany = first.length > 0 && moves.length > 2 * MOST_IN_SIGHT;
-    return [...first, ...actors.filter((each) => !isAwaited(each)).map(tooMany ? folded : named)];
+    return [...first, ...actors.filter((each) => !isAwaited(each)).map((each) => (tooMany ? folded : named)(each))];
   }
 
   const shown = actors.find(({ id }) => id === picked) ?? actors[0];

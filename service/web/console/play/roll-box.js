@@ -165,7 +165,7 @@ export function rollBox(session) {
   const handle = h(
     "button.quiet.dice-handle",
     { type: "button", "aria-label": "Dice", "data-repeats": true },
-    die(20, 20),
+    die(20, "", "hit"),
   );
   const line = h("div.line", handle, box, go);
   const node = form(
