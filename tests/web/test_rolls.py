@@ -25,9 +25,15 @@ def send(page, words):
     page.keyboard.press("Enter")
 
 
+def toggle_the_dice(page):
+    press(page, re.compile("^Dice$"))
+
+
 def with_real_dice(page, notation, faces):
     field(page, "Roll or talk").fill(notation)
+    toggle_the_dice(page)
     field(page.locator(".roll-box"), "I roll real dice").check()
+    toggle_the_dice(page)
     press(page, re.compile("^Roll$"))
     field(page, "Faces").fill(faces)
     press(page, "Use these dice")
@@ -36,7 +42,7 @@ def with_real_dice(page, notation, faces):
 
 def test_the_first_roll_at_an_empty_table_opens_a_free_scene(gm, visit, audit):
     page, watching = visit(link(gm.invite("Ana")), **PHONE), visit(link(gm.invite("Sam", "spectator")))
-    press(page, "Dice")
+    toggle_the_dice(page)
     for die in "d6", "d6", "d4":
         press(page, f"Add a {die}")
     expect(field(page, "Roll or talk")).to_have_value("2d6+d4")
@@ -44,7 +50,6 @@ def test_the_first_roll_at_an_empty_table_opens_a_free_scene(gm, visit, audit):
     caught_up(2, page, watching)
     expect(page.get_by_role("heading", name="Free scene")).to_be_visible()
     expect(field(watching, "Roll or talk")).to_be_hidden()
-    press(page, "Dice")
     press(page, "Roll again: 2d6+d4")
     caught_up(3, page)
     send(page, "Did anyone see that?")
@@ -69,6 +74,7 @@ def test_a_blind_roll_is_hidden_until_the_gm_reveals_it(gm, visit):
     ana = gm.invite("Ana")
     conflict, page, gms = argument(gm, ana), visit(link(ana)), visit(link(gm))
     field(page, "Roll or talk").fill("d100 # listen")
+    toggle_the_dice(page)
     field(page, "Who sees the roll").select_option("Only the GM")
     field(page, "Roll for").select_option("Night Hawk")
     press(page, "Roll blind")
@@ -105,7 +111,6 @@ def test_an_adnd_fight_reads_as_one_story(gm, visit):
     caught_up(3, *pages)
     with_real_dice(anas, "d20+1 # attack", "13")
     caught_up(4, *pages)
-    press(anas, "Dice")
     press(anas, "Dispute entry 4")
     field(anas, "What is wrong?").fill("My sword is +3")
     press(anas, "Raise the dispute")

@@ -51,7 +51,7 @@ export async function readSchemas(client) {
   const variant = (union, tag) => read({ $ref: all[union].discriminator.mapping[tag] });
   return {
     setup: (/** @type {string} */ ruleset) => variant("Setup", ruleset),
-    command: (/** @type {string} */ type) => variant("Command", type),
+    command: (/** @type {string} */ type) => variant("LoggedCommand", type),
   };
 }
 

@@ -169,12 +169,16 @@ export function movesPanel(session) {
     follow(now);
     paintPlays([play, conflict.waiting_for, actor], () => playList(play, conflict, moveButton, actor, pick));
     paintOverrides(override, () => toolList(override, now.areas, moveButton));
-    paintHandle(headline, () => [h("strong", headline), h("span", "Your moves")]);
+    paintHandle([headline, play.length], () => [
+      h("strong", headline),
+      h("span", play.length ? "Your moves" : "GM's tools"),
+    ]);
     board = now;
     ownDice.update();
     tools.hidden = !override.length;
     node.hidden = Boolean(past);
     node.classList.toggle("idle", !now.moves.length);
+    node.classList.toggle("only-tools", !play.length);
     node.classList.toggle("yours", kind === "yours");
   }
 

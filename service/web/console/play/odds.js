@@ -4,7 +4,8 @@
 import { fill, h } from "../ui/dom.js";
 import { percent } from "../ui/words.js";
 
-const MOST_BARS = 48;
+const MOST_BARS = 40;
+const LEAST_SHOWN = 1e-4;
 /** The characters that fit under a chart. */
 const AXIS_LENGTH = 30;
 const LONGEST_NUMERAL = 7;
@@ -39,7 +40,11 @@ export function oddsPanel(session, refused = () => false) {
 }
 
 /** @param {Api.Odds} odds */
-const drawOdds = ({ headline, charts }) => [h("p.eyebrow", "The odds"), ...headline.map(row), ...charts.map(chart)];
+const drawOdds = ({ headline, charts }) => [
+  h("p.eyebrow", "The odds"),
+  h("div.headline", headline.map(row)),
+  ...charts.map(chart),
+];
 
 /** @param {Api.Chance} chance */
 const row = ({ label, chance }) =>
@@ -49,7 +54,7 @@ const row = ({ label, chance }) =>
 function chart({ title, bars: all }) {
   if (all.some(({ label }) => label.length > LONGEST_NUMERAL))
     return h("figure.chart.worded", h("figcaption", title), all.map(row));
-  const bars = merged(all);
+  const bars = merged(withoutLongTails(all));
   const peak = Math.max(...bars.map(({ chance }) => chance));
   const every = Math.ceil((bars.length * (Math.max(...bars.map(({ tick }) => tick.length)) + 1)) / AXIS_LENGTH);
   const columns = bars.map(({ label, tick, chance }, at) => {
@@ -62,6 +67,14 @@ function chart({ title, bars: all }) {
     h("figcaption", title, h("span", `tallest bar ${percent(peak)}`)),
     h("div.bars", { role: "img", "aria-label": told }, columns),
   );
+}
+
+/** Exploding dice have dozens of totals that are too unlikely to see. @param {Api.Chance[]} bars */
+function withoutLongTails(bars) {
+  const shows = (/** @type {Api.Chance} */ { chance }) => chance >= LEAST_SHOWN;
+  return bars.length > MOST_BARS && bars.some(shows)
+    ? bars.slice(bars.findIndex(shows), bars.findLastIndex(shows) + 1)
+    : bars;
 }
 
 /** Neighbours share a bar where there are too many to see. @param {Api.Chance[]} bars */

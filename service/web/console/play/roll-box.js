@@ -21,10 +21,20 @@ const VISIBILITIES = [
   ["blind", "Only the GM", "Roll blind"],
 ];
 
-/** It writes to the conflict on screen, or from the lobby to one that is open, or else to a new free scene. @param {Session} session */
+/** @type {WeakMap<Session, ReturnType<typeof newBox>>} */
+const boxes = new WeakMap();
+
+/** A seat has one, which goes from screen to screen with whatever is typed in it. @param {Session} session */
 export function rollBox(session) {
+  const box = boxes.get(session) ?? newBox(session);
+  boxes.set(session, box);
+  return box;
+}
+
+/** It writes to the conflict on screen, or else to one that is open, or to a new free scene. @param {Session} session */
+function newBox(session) {
   const box = textBox({
-    placeholder: "Roll 2d6+1, or say something",
+    placeholder: "Roll 2d6, or talk",
     "aria-label": "Roll or talk",
     enterkeyhint: "send",
   });
@@ -157,8 +167,7 @@ export function rollBox(session) {
     recent,
     h("div.adders", adders),
     h("div.manner", field("Who sees the roll", visibility), who),
-    h("div.buttons", ownDice.node, asTalk),
-    odds.node,
+    ownDice.node,
   );
   /** @param {boolean} open */
   const unfold = (open) => ([tray.hidden, handle.ariaExpanded] = [!open, String(open)]);
@@ -172,11 +181,12 @@ export function rollBox(session) {
     () => box.value.trim() && send(isRoll() ? { command: typedRoll() } : { say: box.value.trim() }),
     line,
     news,
+    h("div.foresight", odds.node, asTalk),
     tray,
   );
   node.className = "panel roll-box";
   handle.onclick = () => unfold(tray.hidden);
-  box.oninput = () => (isRoll() && unfold(true), typed());
+  box.oninput = typed;
   unfold(false);
   typed();
   return { node, update };

@@ -98,7 +98,8 @@ export function frame(session, suggest) {
 
   /** Whoever is not busy is taken to a conflict as it opens. @param {Api.Entry} entry */
   function hear(entry) {
-    const idle = !session.page && (session.play?.conflict.finished ?? true) && !session.at;
+    const here = session.play?.conflict;
+    const idle = !session.page && (!here || here.finished || !here.cast.length) && !session.at;
     if (entry.version === 1 && idle && !session.isGm) session.open(entry.conflict);
     const lines = entry.events.filter((event) => event.type !== "requested").map((event) => event.text);
     if (entry.conflict === session.conflictId) spoken.textContent = lines.join(" ");

@@ -15,7 +15,7 @@ const SHAPES = {
 
 /** With no face it is a die that has yet to be rolled. @param {number} sides @param {number | string} [face] */
 export function die(sides, face = "", kind = "") {
-  const [outline, facets] = SHAPES[sides] ?? SHAPES[6];
+  const [outline, facets] = SHAPES[sides === 100 ? 10 : sides] ?? SHAPES[6];
   return svg(
     "svg",
     { class: `die ${kind}`, viewBox: "0 0 32 32", "aria-hidden": "true" },
