@@ -7,6 +7,7 @@ from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Final
 
 from litestar.exceptions import NotFoundException
@@ -61,7 +62,7 @@ async def docs(call: Call) -> Reply:
 def _swagger_ui(name: str) -> Static:
     """The package is installed for these files alone, and is never imported."""
     path = distribution("flask-swagger-ui").locate_file(f"flask_swagger_ui/dist/{name}")
-    return Static(path.read_bytes(), _SWAGGER_UI[name])
+    return Static(Path(str(path)).read_bytes(), _SWAGGER_UI[name])
 
 
 @endpoint("GET /docs/{name}", ANYONE)

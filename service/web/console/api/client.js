@@ -68,7 +68,8 @@ export class Client {
       } catch (error) {
         const unknown = error instanceof Problem && error.mayBeStored;
         if (!unknown) this.forget(key);
-        if (!unknown || !delays.length) throw error;
+        // A full disk lasts until a person sees to it, so the user is told at once.
+        if (!unknown || !delays.length || error.code === "disk_full") throw error;
         await pause(Number(delays.shift()));
       }
     }
