@@ -34,7 +34,7 @@ def current(part):
         shape = stamp(Summary, without=[type(game.blank) for game in RULESETS.values()])
     else:
         games, states, shape = [part], _game_states, stamp(type(RULESETS[part].blank))
-    logs = {f"{game} {n}": _entries(log) for game in games for n, log in enumerate(thawed(game), 1)}
+    logs = {f"{game} {n}": entries_of(log) for game in games for n, log in enumerate(thawed(game), 1)}
     return {"stamp": shape, "logs": {name: _hash([*states(entries)]) for name, entries in logs.items()}}
 
 
@@ -71,7 +71,7 @@ def _engine_states(entries):
         yield msgspec.structs.replace(summary, conflict=blanked), len(checkpoints)
 
 
-def _entries(log):
+def entries_of(log):
     kinds = tuple[Header, tuple[AnyEvent, ...], str]
     rows = ([each["header"], each["events"], each["hash"]] for each in log["entries"])
     return [Entry(*msgspec.json.decode(msgspec.json.encode(row), type=kinds)) for row in rows]

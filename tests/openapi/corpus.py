@@ -5,15 +5,20 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from domain.engine.conflict import before_opening, replay
 from domain.engine.events import AnyEvent
 from domain.engine.unions import AnySetup
-from domain.messages import Command, tag_of
+from domain.messages import Command, Viewer, tag_of
 from domain.rulesets import RULESETS
+from tests.folds import entries_of
 from tests.freeze import thawed
 from tests.game import parse, wire
-from tests.random_play import open_game, setups, steps
+from tests.random_play import GAMES, open_game, setups, steps
 
 ARGUMENT = json.loads((Path(__file__).parent.parent / "tros-example.json").read_text())
+
+
+OF_A_CONFLICT = {"Conflict": "", "Board": "/board", "MoveList": "/moves", "EntryPage": "/log", "Export": "/export"}
 
 
 class Corpus(NamedTuple):
@@ -27,7 +32,7 @@ def corpus_from(server):
     gm, replies = server.new_table(), defaultdict(list)
     readers = [gm, gm.invite("A spectator", "spectator")]
     for conflict in [eventful_argument(gm), *(gm.open(game.example) for game in RULESETS.values())]:
-        for schema, path in {"Conflict": "", "MoveList": "/moves", "EntryPage": "/log", "Export": "/export"}.items():
+        for schema, path in OF_A_CONFLICT.items():
             replies[schema] += [reader.get(conflict + path) for reader in readers]
     table = f"/v1/tables/{gm.table}"
     replies["Draft"].append(gm.post(f"{table}/drafts", ARGUMENT["open"]))
@@ -38,14 +43,17 @@ def corpus_from(server):
     entries = [entry for page in replies["EntryPage"] for entry in page["items"]]
     stored = [parse(event, AnyEvent) for log in logs for entry in log["entries"] for event in entry["events"]]
     events = [event for entry in entries for event in entry["events"]] + wire(stored)
-    commands = [each for ruleset in RULESETS for each in listed_commands(ruleset)]
+    commands = [each for ruleset in GAMES for each in listed_commands(ruleset)]
+    commands += [move["command"] for board in replies["Board"] for move in board["moves"]]
+    conflicts = [each for log in logs for each in replayed(log)]
+    gm.call("PUT", f"{table}/characters/free/ana", {"sheet": {"name": "Ana"}})
     variants = {
         "Event": events,
         "Command": commands,
         "LoggedCommand": commands + [event["command"] for event in events if event["type"] == "requested"],
         "Setup": [parse(setup, AnySetup) for ruleset in RULESETS for setup in setups(ruleset)],
-        "View": [view for log in logs for view in log["views"].values()],
-        "Outcome": [log["outcome"] for log in logs if log["outcome"]],
+        "View": [each.ruleset.view(each.game, Viewer(gm=gm)) for each in conflicts for gm in (True, False)],
+        "Outcome": [each.standing.outcome for each in conflicts if each.standing.outcome],
         "Character": gm.get(f"/v1/tables/{gm.table}/characters")["items"],
     }
     return Corpus({name: _one_of_each_shape(wire(values)) for name, values in variants.items()}, replies)
@@ -64,8 +72,19 @@ def eventful_argument(gm):
     correction = {"version": 1, "reason": "A slip", "dice": "keep", "setup": setup | {"first_speaker": "hawk"}}
     gm.post(f"{conflict}/amendments", correction)
     gm.post(f"{conflict}/undo", {"to": 2})
+    gm.post(f"{conflict}/commands", {"say": "Wait."})
+    blind = {"type": "roll", "notation": "4dF", "visibility": "blind"}
+    gm.send(conflict, {"type": "reveal", "version": gm.send(conflict, blind)["version"]})
+    gm.post(f"{conflict}/undo", {"entry": gm.send(conflict, blind)["version"], "reason": "The wrong dice"})
     gm.call("PATCH", conflict, {"title": "An eventful argument"})
     return conflict
+
+
+def replayed(log):
+    """A frozen log's conflict halfway through, and at its end."""
+    entries = entries_of(log)
+    conflicts = list(replay(before_opening(entries[0]), entries))
+    return conflicts[len(conflicts) // 2], conflicts[-1]
 
 
 def listed_commands(ruleset):

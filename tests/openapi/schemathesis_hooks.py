@@ -14,14 +14,15 @@ import schemathesis
 
 from domain.rulesets import RULESETS
 from service.api.spec.examples import REQUESTS
+from tests import random_play
 from tests.server import Client
 
 ADMIN = Client(os.environ["MOOT_URL"], os.environ["MOOT_ADMIN_TOKEN"])
 ID = re.compile(r"[0-9a-f-]{36}")
 PLACEHOLDER = "Bearer to-be-chosen"
 REVOKING = {"erase_table", "change_seat", "delete_seat", "reissue_token", "swap_token"}
-GAMES = cycle(RULESETS)
-SEEN_IDS, TABLE_OF, UNFINISHED = set(), {}, {}
+GAMES = cycle(random_play.GAMES)
+SEEN_IDS, SUCCEEDED, TABLE_OF, UNFINISHED = set(), set(), {}, {}
 
 
 @cache
@@ -76,6 +77,7 @@ def before_call(context, case, kwargs):
         else:
             aim_the_command(case)
             put_real_ids(case.path_parameters)
+            put_real_things(case)
         case.headers["Authorization"] = f"Bearer {caller(case.operation.definition.raw, case.path_parameters).token}"
 
 
@@ -117,6 +119,36 @@ def put_real_ids(path):
             path["dispute"] = home().invite("Doubter").post(f"/v1/conflicts/{path['id']}/disputes", dispute)["id"]
 
 
+def put_real_things(case):
+    """A game, a character, a draft or a file that exists, in place of a well-formed one that does not."""
+    path, name = case.path_parameters, case.operation.definition.raw["operationId"]
+    gm, is_example = gm_for(path), case.meta.phase.name == "examples"
+    table = f"/v1/tables/{gm.table}"
+    if path.get("ruleset") and (is_example or path["ruleset"] not in RULESETS):
+        path["ruleset"] = "tros"
+    if path.get("ruleset") and path.get("field"):
+        path |= {"ruleset": "torg", "field": "deck"}
+    if path.get("ruleset") == "tros" and path.get("character") and (is_example or name != "save_character"):
+        path["character"] = "guard"
+        gm.call("PUT", f"{table}/characters/tros/guard", REQUESTS["save_character"]["tros"])
+    if made_up(path.get("draft")) or (is_example and "draft" in path):
+        path["draft"] = a_draft(gm)
+    if name == "load_spreadsheet" and name not in SUCCEEDED:
+        case.body = gm.request("GET", f"{table}/house-rules/torg/deck/csv").content
+    if name == "restore_table" and name not in SUCCEEDED and not case.query:
+        spare = f"/v1/tables/{ADMIN.post('/v1/tables', {'name': 'Moved'})['id']}"
+        case.body = ADMIN.request("GET", f"{spare}/backup").content
+        ADMIN.call("DELETE", spare)
+
+
+def a_draft(gm):
+    """A table has room for only so many."""
+    drafts = f"/v1/tables/{gm.table}/drafts"
+    if (reply := gm.request("POST", drafts, {"title": "Spare", "setup": RULESETS["tros"].example})).is_success:
+        return reply.json()["id"]
+    return gm.get(drafts)["items"][0]["id"]
+
+
 def gm_for(path):
     table = str(path.get("table") or TABLE_OF.get(str(path.get("id"))))
     return (ID.fullmatch(table) and gm_of(table)) or home()
@@ -139,7 +171,8 @@ def after_call(context, case, response):
     if response.status_code >= 300 or case.method.lower() != case.operation.method.lower():
         return
     name = case.operation.definition.raw["operationId"]
-    SEEN_IDS.update(ID.findall(response.text))
+    SUCCEEDED.add(name)
+    SEEN_IDS.update(ID.findall(response.content.decode(errors="replace")))
     if name in REVOKING:
         gm_of.cache_clear()
     if name == "open_conflict":

@@ -133,7 +133,7 @@ def test_the_examples_are_true(server, spec):
         told.add(name)
         return response.json()
 
-    opening, command = (examples(known[name]["requestBody"])["tros"] for name in ("open_conflict", "send_command"))
+    opening = examples(known["open_conflict"]["requestBody"])["tros"]
     table = tell(server.admin, "create_table", "table")
     gm, ids["table"] = server.client(table["token"]), table["id"]
     seat = tell(gm, "add_seat", "player")
@@ -143,7 +143,7 @@ def test_the_examples_are_true(server, spec):
     )
     tell(gm, "change_seat", "rename")
     ids["id"] = tell(gm, "open_conflict")["id"]
-    for name in ("send_command", "get_conflict", "list_moves", "get_odds", "get_log"):
+    for name in ("send_command", "get_conflict", "get_board", "list_moves", "get_odds", "get_log"):
         tell(gm, name)
     ids["dispute"] = tell(gm, "raise_dispute")["id"]
     for name in ("dismiss_dispute", "amend_entry", "undo_play"):
@@ -152,13 +152,16 @@ def test_the_examples_are_true(server, spec):
     for ruleset in RULESETS:
         tell(gm, "open_conflict", ruleset)
     ids["id"] = gm.post(f"/v1/tables/{table['id']}/conflicts", opening | {"seats": {"hawk": seat["id"]}})["id"]
-    assert player.post(f"/v1/conflicts/{ids['id']}/commands", command)["version"] == 2
+    for command in examples(known["send_command"]["requestBody"]).values():
+        player.post(f"/v1/conflicts/{ids['id']}/commands", command)
     ids |= {"ruleset": "tros", "character": "guard", "draft": tell(gm, "create_draft")["id"]}
     for name in ["save_character", "copy_character", "save_house_rules", "list_warnings", "save_draft", "open_draft"]:
         tell(gm, name)
     tell(gm, "change_conflict")
     told |= {"load_spreadsheet", "restore_table"}  # Their bodies are files.
-    assert told == {name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each)}
+    assert told == {
+        name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each["responses"])
+    }
 
 
 def test_the_examples_of_problems_are_true(server, gm, spec):

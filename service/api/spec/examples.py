@@ -31,7 +31,10 @@ REQUESTS: Final[Mapping[str, Examples]] = {
     "change_seat": {"rename": {"name": "Ana"}},
     "swap_token": {"made_by_moot": {}},
     "open_conflict": {id: {"title": game.example_title, "setup": game.example} for id, game in RULESETS.items()},
-    "send_command": {"tros": {"command": _POSITION, "faces": [8, 2, 6, 3, 5]}},
+    "send_command": {
+        "tros": {"command": _POSITION, "faces": [8, 2, 6, 3, 5]},
+        "ordinary_roll": {"command": {"type": "roll", "notation": "2d6+3 # Damage"}},
+    },
     "get_odds": {"tros": {"command": _OBFUSCATE}},
     "raise_dispute": {"tros": {"version": 2, "reason": "That die was cocked."}},
     "dismiss_dispute": {"tros": {"reason": "It lay flat."}},
@@ -49,12 +52,19 @@ REQUESTS: Final[Mapping[str, Examples]] = {
 }
 
 
-def _problem(status: int, title: str, code: str, detail: str) -> Examples:
-    return {code: {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}}
+def _problem(status: int, title: str, code: str, detail: str, **more: str) -> Examples:
+    return {code: {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail, **more}}
 
 
 PROBLEMS: Final = {
-    400: _problem(400, "Bad Request", "malformed", "Object contains unknown field `fases`"),
+    400: _problem(
+        400,
+        "Bad Request",
+        "malformed",
+        "Object contains unknown field `fases`",
+        field="fases",
+        why="There is no such field.",
+    ),
     401: _problem(401, "Unauthorized", "unauthorized", "This token is not known here, or has been revoked."),
     403: _problem(403, "Forbidden", "wrong_role", "This is for the GM, and not for a player."),
     404: _problem(404, "Not Found", "no_such_table", "There is no such table."),

@@ -7,7 +7,7 @@ import { h } from "../console/ui/dom.js";
 const RULINGS = ["undo", "amendment"];
 
 /** @param {Api.Entry} entry */
-export const isNews = (entry) => RULINGS.includes(entry.kind) || entry.events.some(isFresh);
+export const isNews = (entry) => [...RULINGS, "reveal"].includes(entry.kind) || entry.events.some(isFresh);
 
 /** @param {Happening} event @returns {event is Api.Rolled} */
 const isFresh = (event) => event.type === "rolled" && freshFaces(event).length > 0;
@@ -19,8 +19,10 @@ function freshFaces({ faces, kept = [] }) {
   return fresh;
 }
 
-/** @param {Api.Entry} entry @param {string} title */
-export async function post(entry, title) {
+/** @param {Api.Entry} heard @param {string} title */
+export async function post(heard, title) {
+  // Chat has never seen the dice of a roll that is being revealed, though they are not new.
+  const entry = heard.kind === "reveal" ? { ...heard, events: heard.events.map((event) => ({ ...event, kept: [] })) } : heard;
   const { hash, conflict, version, events } = entry;
   if (game.messages.some((message) => message.getFlag("moot", "entry") === hash)) return;
   const rolls = events.filter(isFresh).map(foundryRoll);
