@@ -126,7 +126,10 @@ class Move(NamedTuple):
     short: str = ""
     """The label without the name of its actor or piece, if it has one."""
     declines: bool = False
-    """It is the do-nothing answer to a chance to react, and never a player's own turn. Standing orders send it."""
+    """It is the do-nothing answer to a chance to react, and never a player's own turn.
+
+    Standing orders send it in public, so neither the answer nor the fact that it is on offer may be a secret.
+    """
 
 
 class Standing(NamedTuple):

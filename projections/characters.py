@@ -120,7 +120,7 @@ class Roster:
             known[id] = self._play(step, saved, known[id], sheet) if saved and id in known else self._enter(step, sheet)
 
     def _enter(self, step: Step, sheet: Sheet) -> Appearance[Any]:
-        conflict, seat = step.conflict, step.conflict.seating.get(sheet.id)
+        conflict, seat = step.conflict, step.conflict.owners.get(sheet.id)
         was = self.characters.get((conflict.ruleset.id, sheet.id))
         if not was or not (was.template or was.opened > step.opened):
             revision = was.revision if was else 0
@@ -130,7 +130,7 @@ class Roster:
 
     def _play(self, step: Step, saved: Saved[Any], known: Appearance[Any], sheet: Sheet) -> Appearance[Any]:
         """Only what changed is carried to the roster, so an edit or another conflict's changes are kept as well."""
-        conflict, seat = step.conflict, step.conflict.seating.get(sheet.id)
+        conflict, seat = step.conflict, step.conflict.owners.get(sheet.id)
         if (sheet, seat) == (known.sheet, known.seat):
             return known
         latest, settled = saved.conflict == conflict.id, Appearance(sheet, seat, conflict.version, known.before)

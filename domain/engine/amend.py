@@ -10,7 +10,7 @@ from domain.engine import asides
 from domain.engine.commands import Amend, Roll
 from domain.engine.dice_source import Call, Chance, DiceSource
 from domain.engine.disputes import find_dispute, find_roll, settled
-from domain.engine.events import Amended, CoreEvent, Drawn, Dropped, Rolled, Said
+from domain.engine.events import Amended, AnsweredByOrder, CoreEvent, Drawn, Dropped, Rolled, Said
 from domain.engine.history import History
 from domain.engine.log import Entry
 from domain.engine.secrecy import NOTHING_KEPT, confided, kept_from, still_free
@@ -147,7 +147,8 @@ class Retrial:
             (request, *events), game = turn.events, turn.state
         if self._kept.opened_by(events):
             raise _take_over_first("It would lay a player's secret open, which only ordinary play may do.")
-        return Judged(entry, [request, *(event for event in entry.events if isinstance(event, Said)), *events], game)
+        carried = (Said, AnsweredByOrder) if command == entry.command else Said
+        return Judged(entry, [request, *(each for each in entry.events if isinstance(each, carried)), *events], game)
 
     def _require_no_probe(self, entry: Entry, then: State, now: State) -> None:
         """Whether a play that rests on a secret is kept must not tell the GM which choice it was."""

@@ -35,6 +35,13 @@ class Release(Command, tag="release"):
     seat: str
 
 
+class Order(Command, tag="order"):
+    """Tell the table that a seat has given standing orders, or withdrawn them."""
+
+    seat: str
+    given: bool
+
+
 class Reissue(Command, tag="reissue"):
     """Tell the table that a seat was given a new token."""
 
@@ -97,4 +104,6 @@ class Dismiss(Command, tag="dismiss"):
     reason: str = ""
 
 
-TableCommand = Open | Relabel | Assign | Release | Reissue | Roll | Reveal | Talk | Undo | Amend | Dispute | Dismiss
+TableCommand = (
+    Open | Relabel | Assign | Release | Order | Reissue | Roll | Reveal | Talk | Undo | Amend | Dispute | Dismiss
+)

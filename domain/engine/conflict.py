@@ -7,7 +7,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from domain.engine.chain import GENESIS
-from domain.engine.events import Disputed, Opened, Relabelled, Seated, Settled, Undone
+from domain.engine.events import Disputed, Opened, Ordered, Relabelled, Seated, Settled, Undone
 from domain.engine.log import Entry, Header
 from domain.engine.unions import AnyState
 from domain.messages import EVERYONE, Event, Message, Secret, State, Viewer
@@ -16,6 +16,8 @@ from domain.rulesets import RULESETS
 
 NOBODY: Final = ""
 """Stands among the `confidants` for a secret that was told to no one."""
+THE_GM: Final = ""
+"""Stands for the GM among those who are `awaited`."""
 
 
 class OpenDispute(Message):
@@ -50,7 +52,6 @@ class Conflict(Message):
     ref: str | None
     follows: str | None
     opened_at: datetime
-    turn_began: datetime
     archived: bool = False
     version: int = 0
     head: str = GENESIS
@@ -61,14 +62,20 @@ class Conflict(Message):
     """The last version that withdrew every move on offer: a rewind, or a play with a public event that `ends_turn`."""
     played_this_turn: dict[str, int] = {}
     """Each seat's last play since then, which withdrew that seat's own moves."""
+    awaited: dict[str, datetime] = {}
+    """Since when each has been awaited: without a break, a rewind, or a play of their seat's that ended a turn."""
     seating: dict[str, str] = {}
+    lenders: dict[str, str] = {}
+    """The seat that owns each participant whom a deputy plays."""
+    orders: dict[str, str] = {}
+    """The name of each seat that plays here and has given standing orders."""
     disputes: tuple[OpenDispute, ...] = ()
     confidants: tuple[str, ...] = ()
     """The participants who have ever known something that the GM was not told."""
 
     @classmethod
     def blank(cls, id: str, opened: Opened, at: datetime) -> "Conflict":
-        return cls(id, RULESETS[opened.ruleset].blank, opened.title, opened.ref, opened.follows, at, at)
+        return cls(id, RULESETS[opened.ruleset].blank, opened.title, opened.ref, opened.follows, at)
 
     @property
     def ruleset(self) -> Ruleset[Any]:
@@ -77,6 +84,11 @@ class Conflict(Message):
     @property
     def standing(self) -> Standing:
         return self.ruleset.standing(self.game)
+
+    @property
+    def owners(self) -> dict[str, str]:
+        """The seating as it would be if every loan ended."""
+        return self.seating | self.lenders
 
     def name_of(self, participant: str) -> str:
         return next((sheet.name for sheet in self.standing.cast if sheet.id == participant), participant)
@@ -102,18 +114,26 @@ class Conflict(Message):
         if header.repeats:
             disputes = (each.following([header.repeats], [header.version]) for each in conflict.disputes)
             conflict = replace(conflict, disputes=tuple(disputes))
-        played = self.played_this_turn
+        played, game = self.played_this_turn, self._evolved(entry) if game is None else game
         return replace(
             conflict,
-            game=self._evolved(entry) if game is None else game,
+            game=game,
             version=header.version,
             head=entry.hash,
             last_play=header.version if is_play else self.last_play,
             moved=header.version if moved else self.moved,
             turn=header.version if new_turn else self.turn,
-            turn_began=header.at if new_turn else self.turn_began,
+            awaited=self._awaited(game, header, new_turn) if moved else self.awaited,
             played_this_turn={} if new_turn else played | {header.seat or "": header.version} if is_play else played,
         )
+
+    def _awaited(self, game: State, header: Header, new_turn: bool) -> dict[str, datetime]:
+        standing, since = self.ruleset.standing(game), {} if header.goes_back else self.awaited
+        if new_turn:
+            seat = header.seat if header.seat in self.seating.values() else None
+            since = {who: at for who, at in since.items() if self.seating.get(who) != seat}
+        awaited = [*standing.waiting_for, THE_GM] if standing.waiting_for_gm else standing.waiting_for
+        return {who: since.get(who, header.at) for who in awaited}
 
     def _evolved(self, entry: Entry) -> State:
         game = self.game if self.last_play or entry.header.kind != "play" else self.ruleset.blank
@@ -125,9 +145,13 @@ class Conflict(Message):
         match event:
             case Relabelled(title, archived):
                 return replace(self, title=title, archived=archived)
-            case Seated(participant, seat):
-                seating = self.seating | {participant: seat}
-                return replace(self, seating={who: seat for who, seat in seating.items() if seat})
+            case Seated(participant, seat, lent_by):
+                seating = _with(self.seating, participant, seat)
+                lenders = _with(self.lenders, participant, lent_by or None)
+                orders = {each: name for each, name in self.orders.items() if each in seating.values()}
+                return replace(self, seating=seating, lenders=lenders, orders=orders)
+            case Ordered(seat, name, given):
+                return replace(self, orders=_with(self.orders, seat, name if given else None))
             case Disputed(version, reason, roll):
                 by = header.seat, header.seat_name, header.at
                 dispute = OpenDispute(header.version, self.id, version, roll, reason, *by)
@@ -142,8 +166,13 @@ class Conflict(Message):
         return self
 
 
-_TABLE_EVENTS: Final = {Relabelled, Seated, Disputed, Undone, Settled}
+_TABLE_EVENTS: Final = {Relabelled, Seated, Ordered, Disputed, Undone, Settled}
 _RULESET_OF: Final = {type(game.blank): game for game in RULESETS.values()}
+
+
+def _with(mapping: dict[str, str], key: str, value: str | None) -> dict[str, str]:
+    """None removes the key."""
+    return {each: held for each, held in (mapping | {key: value}).items() if held}
 
 
 def before_opening(first: Entry) -> Conflict:

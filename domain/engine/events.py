@@ -49,10 +49,25 @@ class Relabelled(CoreEvent, tag="relabelled"):
 
 
 class Seated(CoreEvent, tag="seated"):
-    """A participant passed to a seat, or with none to the GM."""
+    """A participant passed to a seat, or with none to the GM. If it is a loan, they still belong to `lent_by`."""
 
     participant: str
     seat: str | None
+    lent_by: str | UnsetType = UNSET
+
+
+class Ordered(CoreEvent, tag="ordered"):
+    """A seat gave standing orders, by which Moot declines its reactions, or withdrew them."""
+
+    seat: str
+    seat_name: str
+    given: bool
+
+
+class AnsweredByOrder(CoreEvent, tag="answered_by_order"):
+    """Moot made this play, under the standing orders of the seat that plays `participant`."""
+
+    participant: str
 
 
 class Reissued(CoreEvent, tag="reissued"):

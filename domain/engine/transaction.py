@@ -17,17 +17,26 @@ Role = Literal["gm", "player", "spectator"]
 
 
 class Sender(NamedTuple):
-    """Who makes a request. The admin has no seat."""
+    """Who makes a request. The admin has no seat. `loans` has the deputy's seat for each character that is lent."""
 
     seat: str | None
     name: str
     role: Role
     physical_dice: bool = False
+    standing_orders: bool = False
+    loans: Mapping[str, str] = {}
 
     def viewing(self, seating: Mapping[str, str]) -> Viewer:
         if self.role == "spectator":
             return Viewer()
         return Viewer(self.seat, self.role == "gm", seating, self.physical_dice)
+
+
+class Author(NamedTuple):
+    """The seat in whose name an entry is written."""
+
+    seat: str | None
+    seat_name: str
 
 
 class Written(NamedTuple):
@@ -69,11 +78,11 @@ class Transaction:
         game: State | None = None,
         *,
         back_to: Conflict | None = None,
-        by: Header | None = None,
+        by: Author | Header | None = None,
         amends: int | None = None,
         repeats: int | None = None,
     ) -> None:
-        """The entry is the sender's, or else that of the seat which wrote the header `by`."""
+        """The entry is the sender's, unless it is written `by` another seat."""
         conflict = self.conflict.rewound_to(back_to) if back_to else self.conflict
         # A seat must stay free to leave or to get a new token, and the GM to archive.
         if conflict.version >= MAX_ENTRIES and kind not in ("seating", "label"):

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from litestar import Request
 from msgspec.structs import replace
 
+from domain.engine import absence, orders
 from domain.engine.conflict import Conflict
 from domain.engine.export import exported_events
 from domain.engine.history import History
@@ -96,7 +97,23 @@ class Call:
     def transact(
         self, decide: Callable[[Transaction], Awaitable[None]], conflict: str | None = None
     ) -> Awaitable[Receipt]:
-        return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, decide)
+        """What the request sets off, such as the answers of standing orders, is stored together with it."""
+
+        async def whole(transaction: Transaction) -> None:
+            before = transaction.conflict
+            await decide(transaction)
+            if absence.may_have_fallen_behind(before, transaction):
+                await self.follow_absences(transaction)
+            orders.answer_new(transaction, before)
+
+        return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, whole)
+
+    async def in_each_conflict(self, decide: Callable[[Transaction], Awaitable[None]], **filters: Any) -> None:
+        for _, summary in await self.moot.summaries.of_table(self.table, **filters):
+            await self.transact(decide, summary.conflict.id)
+
+    async def follow_absences(self, transaction: Transaction) -> None:
+        absence.follow(transaction, await self._senders())
 
     async def aside(self, work: Callable[[], T]) -> T:
         """A table has one long computation running at a time, so that other tables never queue behind all of its."""
@@ -105,8 +122,11 @@ class Call:
 
     async def seats(self, ids: Mapping[str, str]) -> dict[str, Sender]:
         """The seats that a request names for its participants."""
-        known = {seat.id: seat.sender for seat in await self.moot.tables.seats(self.table)} if ids else {}
+        known = await self._senders() if ids else {}
         for id in ids.values():
             if id not in known:
                 raise Refused("no_such_seat", f"There is no seat {id!r} at this table.")
         return {participant: known[id] for participant, id in ids.items()}
+
+    async def _senders(self) -> dict[str, Sender]:
+        return {seat.id: seat.sender for seat in await self.moot.tables.seats(self.table)}

@@ -31,6 +31,7 @@ Who = Literal["admin", "gm", "player", "spectator", "metrics"]
 ANYONE: Sequence[Who] = ()
 ADMIN: Sequence[Who] = ("admin",)
 GM: Sequence[Who] = ("gm",)
+PLAYER: Sequence[Who] = ("player",)
 PLAYERS: Sequence[Who] = ("gm", "player")
 SEATS: Sequence[Who] = ("gm", "player", "spectator")
 

@@ -9,6 +9,7 @@ from msgspec import ValidationError, convert, to_builtins
 from msgspec.json import encode
 from msgspec.structs import replace
 
+from domain.engine import orders
 from domain.engine.play import open_conflict
 from domain.engine.transaction import Transaction
 from domain.messages import MAX_CAST, Sheet
@@ -41,8 +42,13 @@ async def opening(call: Call, body: NewConflict) -> Transaction:
             await call.moot.summaries.current(call.table, body.follows)
         except Missing:
             raise Refused("no_such_conflict", "`follows` names no conflict at this table.") from None
-    asked = body.title, body.setup, await call.seats(body.seats), body.ref, body.follows, body.faces
-    return open_conflict(str(uuid4()), call.sender, datetime.now(UTC), DICE, *asked)
+    seats = await call.seats(body.seats)
+    asked = body.title, body.setup, seats, body.ref, body.follows, body.faces
+    transaction = open_conflict(str(uuid4()), call.sender, datetime.now(UTC), DICE, *asked)
+    if any(seat.standing_orders or seat.loans for seat in seats.values()):
+        await call.follow_absences(transaction)
+        orders.answer_new(transaction, None)
+    return transaction
 
 
 async def under_house_rules(call: Call, body: Fields) -> NewConflict:

@@ -9,14 +9,14 @@ from msgspec.structs import asdict, astuple
 
 from domain.board import Area, as_text
 from domain.engine import conflict as aggregate
-from domain.engine import log
+from domain.engine import log, orders
 from domain.engine.amend import ChangedEntry
 from domain.engine.conflict import OpenDispute
 from domain.engine.events import AnyEvent
 from domain.engine.moves import Move, offered
 from domain.engine.unions import AnyOutcome, AnyView
 from domain.engine.visibility import Sealed, seen
-from domain.messages import Event, Message, View, Viewer
+from domain.messages import Event, Message, Sheet, View, Viewer
 from domain.ruleset import Standing
 from projections.strikes import Strike
 
@@ -27,19 +27,33 @@ else:
 
 
 class CastMember(Message):
-    """A participant, and the seat that plays them. With none, the GM does."""
+    """A participant, and the seat that plays them. With none, the GM does.
+
+    If that seat is a deputy, `lent_by` is the one that owns them. `waiting_since` is null unless they are awaited.
+    """
 
     id: str
     name: str
     ref: str | None
     seat: str | None
+    lent_by: str | None
+    standing_orders: bool
+    waiting_since: datetime | None
+
+    @classmethod
+    def of(cls, conflict: aggregate.Conflict, sheet: Sheet) -> Self:
+        seat, lender = conflict.seating.get(sheet.id), conflict.lenders.get(sheet.id)
+        return cls(
+            sheet.id, sheet.name, sheet.ref, seat, lender, seat in conflict.orders, conflict.awaited.get(sheet.id)
+        )
 
 
 class ConflictHeader(Message):
     """What a conflict is called, who is in it, and where it stands.
 
     `prompt` says in a sentence who is awaited and for what, or how it ended. `waiting_for` lists the participants who
-    are awaited, and `waiting_since` is when this turn began.
+    are awaited, and `waiting_since` is when the longest of the waits began. `held_orders` lists those whose standing
+    orders would answer, but for an undo.
     """
 
     id: str
@@ -57,6 +71,7 @@ class ConflictHeader(Message):
     waiting_for: Sequence[str]
     waiting_for_gm: bool
     waiting_since: datetime | None
+    held_orders: Sequence[str]
     disputes: Sequence[OpenDispute]
 
 
@@ -72,11 +87,12 @@ def _header(conflict: aggregate.Conflict, standing: Standing, view: View) -> Con
         hash=conflict.head,
         finished=standing.finished,
         archived=conflict.archived,
-        cast=[CastMember(each.id, each.name, each.ref, conflict.seating.get(each.id)) for each in standing.cast],
+        cast=[CastMember.of(conflict, each) for each in standing.cast],
         prompt=conflict.ruleset.prompt(view),
         waiting_for=standing.waiting_for,
         waiting_for_gm=standing.waiting_for_gm,
-        waiting_since=conflict.turn_began if standing.waiting_for or standing.waiting_for_gm else None,
+        waiting_since=min(conflict.awaited.values(), default=None),
+        held_orders=[each.actor for each in orders.due(conflict)],
         disputes=conflict.disputes,
     )
 

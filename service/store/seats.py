@@ -17,7 +17,10 @@ MAX_DEVICES: Final = 20
 
 
 class Seat(Message):
-    """A place at a table. It is `claimed` once it has swapped the token that the GM gave it for one of its own."""
+    """A place at a table. It is `claimed` once it has swapped the token that the GM gave it for one of its own.
+
+    With `standing_orders`, Moot declines its reactions. `loans` has the deputy's seat for each character that it lends.
+    """
 
     id: str
     table: str
@@ -27,26 +30,45 @@ class Seat(Message):
     ref: str | None
     reissued_at: datetime | None
     claimed: bool
+    standing_orders: bool
+    loans: dict[str, str]
 
     @property
     def sender(self) -> Sender:
-        return Sender(self.id, self.name, self.role, self.physical_dice)
+        return Sender(self.id, self.name, self.role, self.physical_dice, self.standing_orders, self.loans)
+
+
+class Device(Message):
+    """A browser or a bot that holds one of a seat's tokens. The `current` one made this request.
+
+    A `private` token came from a swap; any other is still the one in its link. `created_at` is null for a token that
+    Moot 0.1 made.
+    """
+
+    id: str
+    name: str | None
+    created_at: datetime | None
+    private: bool
+    current: bool
 
 
 SEAT_COLUMNS: Final = """s.id, s.table_id, s.name, s.role, s.physical_dice, s.ref, s.reissued_at,
-    EXISTS (SELECT FROM tokens k WHERE (k.table_id, k.seat_id) = (s.table_id, s.id) AND k.private)"""
+    EXISTS (SELECT FROM tokens k WHERE (k.table_id, k.seat_id) = (s.table_id, s.id) AND k.private), s.standing_orders,
+    (SELECT coalesce(jsonb_object_agg(character, deputy), '{}') FROM loans l
+     WHERE (l.table_id, l.lender) = (s.table_id, s.id))"""
+_DEVICE: Final = "id, name, created_at, private, hash = %s"
 
 
 class Seats:
     def __init__(self, connection: Connection, table: str) -> None:
         self._connection, self._table = connection, table
 
-    async def get(self, seat: str) -> Seat:
+    async def get(self, seat: str, refusal: type[Refused] = Missing) -> Seat:
         if row := is_id(seat) and await self._run(
             f"SELECT {SEAT_COLUMNS} FROM seats s WHERE table_id = %s AND id = %s", seat
         ):
             return Seat(*row)
-        raise Missing("no_such_seat", "There is no such seat at this table.")
+        raise refusal("no_such_seat", "There is no such seat at this table.")
 
     async def add(self, name: str, role: Role, physical_dice: bool, ref: str | None, token_hash: str) -> Seat:
         if await self._count("seats") >= MAX_SEATS:
@@ -63,7 +85,31 @@ class Seats:
             "UPDATE seats SET (name, role, physical_dice, ref) = (%s, %s, %s, %s) WHERE table_id = %s AND id = %s",
             [seat.name, seat.role, seat.physical_dice, seat.ref, self._table, seat.id],
         )
+        if seat.role != "player":
+            await self._run("DELETE FROM loans WHERE table_id = %s AND %s IN (lender, deputy)", seat.id)
+            return await self.set_orders(seat.id, False)
         return seat
+
+    async def set_orders(self, seat: str, given: bool) -> Seat:
+        sql = "UPDATE seats SET standing_orders = %s AND role = 'player' WHERE table_id = %s AND id = %s"
+        await self._connection.execute(sql, [given, self._table, seat])
+        return await self.get(seat)
+
+    async def lend(self, seat: str, character: str, to: str) -> Seat:
+        """The GM must see nothing new, so the deputy is a player, and one whose token the GM does not hold."""
+        lender, deputy = await self.get(seat), await self.get(to, Refused)
+        if deputy.id == lender.id or {deputy.role, lender.role} != {"player"}:
+            raise Refused("not_a_deputy", "A character can be lent only to another player.", field="seat")
+        if lender.claimed and not deputy.claimed:
+            why = f"{deputy.name} has not taken their seat yet, so the GM's link to it would show your secrets."
+            raise Refused("deputy_unclaimed", why, field="seat")
+        await self.take_back(seat, character)
+        await self._run("INSERT INTO loans VALUES (%s, %s, %s, %s)", seat, character, to)
+        return await self.get(seat)
+
+    async def take_back(self, seat: str, character: str) -> Seat:
+        await self._run("DELETE FROM loans WHERE table_id = %s AND lender = %s AND character = %s", seat, character)
+        return await self.get(seat)
 
     async def delete(self, seat: str) -> None:
         await self._run("DELETE FROM seats WHERE table_id = %s AND id = %s", seat)
@@ -72,13 +118,38 @@ class Seats:
         if not await self._count("seats", "AND role = 'gm'"):
             raise Refused("last_gm", "A table must keep at least one GM seat.")
 
-    async def add_token(self, seat: str, token_hash: str, private: bool = False) -> Seat:
+    async def add_token(self, seat: str, token_hash: str, name: str | None = None) -> Seat:
         if await self._count("tokens", "AND seat_id = %s", seat) >= MAX_DEVICES:
-            raise Refused(
-                "too_many_devices", f"A seat has {MAX_DEVICES} tokens at the most; ask the GM to re-issue it."
-            )
-        await self._run("INSERT INTO tokens VALUES (%s, %s, %s, %s)", seat, token_hash, private)
+            raise Refused("too_many_devices", f"A seat has {MAX_DEVICES} tokens at the most; revoke one first.")
+        sql = "INSERT INTO tokens (table_id, seat_id, hash, name) VALUES (%s, %s, %s, %s)"
+        await self._run(sql, seat, token_hash, name)
         return await self.get(seat)
+
+    async def swap_token(self, seat: str, old_hash: str, new_hash: str, name: str | None) -> Seat:
+        await self._connection.execute(
+            """UPDATE tokens SET (hash, private, name) = (%s, true, coalesce(name, %s))
+               WHERE table_id = %s AND seat_id = %s AND hash = %s""",
+            [new_hash, name, self._table, seat, old_hash],
+        )
+        return await self.get(seat)
+
+    async def devices(self, seat: str, current_hash: str) -> list[Device]:
+        sql = f"SELECT {_DEVICE} FROM tokens WHERE table_id = %s AND seat_id = %s ORDER BY created_at NULLS FIRST, id"
+        return [Device(*row) async for row in await self._connection.execute(sql, [current_hash, self._table, seat])]
+
+    async def rename_device(self, seat: str, device: str, name: str, current_hash: str) -> Device:
+        sql = f"UPDATE tokens SET name = %s WHERE table_id = %s AND seat_id = %s AND id = %s RETURNING {_DEVICE}"
+        params = [name, self._table, seat, device, current_hash]
+        if row := is_id(device) and await (await self._connection.execute(sql, params)).fetchone():
+            return Device(*row)
+        raise _no_such_device()
+
+    async def revoke_device(self, seat: str, device: str) -> None:
+        sql = "DELETE FROM tokens WHERE table_id = %s AND seat_id = %s AND id = %s RETURNING id"
+        if not (is_id(device) and await self._run(sql, seat, device)):
+            raise _no_such_device()
+        if not await self._count("tokens", "AND seat_id = %s", seat):
+            raise Refused("last_device", "This is the seat's only token. Add another device before you revoke it.")
 
     async def holds(self, seat: str, token_hash: str) -> bool:
         return bool(await self._count("tokens", "AND seat_id = %s AND hash = %s", seat, token_hash))
@@ -86,9 +157,6 @@ class Seats:
     async def knows(self, token_hash: str) -> bool:
         """At any table, since a token alone must say whose it is."""
         return bool((await self._connection.execute("SELECT FROM tokens WHERE hash = %s", [token_hash])).rowcount)
-
-    async def revoke(self, seat: str, token_hash: str) -> None:
-        await self._run("DELETE FROM tokens WHERE table_id = %s AND seat_id = %s AND hash = %s", seat, token_hash)
 
     async def reissue(self, seat: str, token_hash: str) -> Seat:
         await self._run("DELETE FROM tokens WHERE table_id = %s AND seat_id = %s", seat)
@@ -109,3 +177,7 @@ class Seats:
         """The table's id is each statement's first parameter."""
         cursor = await self._connection.execute(sql, [self._table, *params])
         return await cursor.fetchone() if cursor.description else None
+
+
+def _no_such_device() -> Missing:
+    return Missing("no_such_device", "This seat has no such device.")

@@ -212,7 +212,7 @@ def summary_row(table: str, summary: Summary) -> dict[str, Any]:
         "disputed": bool(conflict.disputes),
         "archived": conflict.archived,
         "participants": [each.id for each in standing.cast],
-        "seats": sorted(conflict.seating.values()),
+        "seats": sorted({*conflict.seating.values(), *conflict.lenders.values()}),
         "state": summary,
     }
 

@@ -24,7 +24,7 @@ def test_tokens_are_stored_hashed_and_never_logged(gm, server):
     player = gm.invite("A player")
     gm.request("GET", f"/v1/conflicts/{player.token}?token={player.token}")
     with psycopg.connect(server.database_url) as connection:
-        stored = str(connection.execute("SELECT * FROM tokens, seats WHERE id = seat_id").fetchall())
+        stored = str(connection.execute("SELECT * FROM tokens, seats WHERE seats.id = seat_id").fetchall())
     assert player.id in stored
     for token in (gm.token, player.token, server.admin_token):
         assert token not in stored and token not in server.log()

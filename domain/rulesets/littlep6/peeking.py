@@ -156,7 +156,7 @@ def within_reach(state: Debate, peeker: Debater) -> list[Debater]:
 def moves(state: Debate, me: Debater) -> Iterator[Move]:
     if me.now.may_change:
         help = "Leave your action as it is. Nobody can tell whether you kept it or changed it."
-        yield Move("Keep the action", Change(me.id), help=help, declines=True)
+        yield Move("Keep the action", Change(me.id), help=help)
         for label, first, scheme, params in plans(state, me, within_reach(state, me)):
             help = "Replace your secret action, now that you have seen theirs. Your point stays as it is."
             yield Move(

@@ -290,7 +290,7 @@ def _between_actions(state: Drama, wait: Wait, hero: Combatant, viewer: Viewer) 
         yield Move("move a card to the pool", Pool(hero.id, hand[0]), (card,), help=help)
         if wait.stage == "lull":
             help = "Keep your cards in your hand, where they cannot be played in a round."
-            yield Move("pool nothing", Decline(hero.id, "lull"), help=help, declines=True)
+            yield Move("pool nothing", Decline(hero.id, "lull"), help=help)
     if cards := _plain(state, wait, hero):
         label = f"play {listed((card.label for card in cards), 'or') if len(cards) < 4 else 'a card'}"
         if Card.MASTER_PLAN in cards and state.just_discarded:

@@ -260,7 +260,8 @@ def _errand_moves(state: Drama, hero: Combatant) -> Iterator[Move]:
         yield Move("give an ally a card", Discard(hero.id, hand[:1], allies[0].id), params, help=help)
     if hero.errand.cause != "scene_end":
         help = f"Give up no more cards, and draw until you hold {HAND}."
-        yield Move("keep the rest, and refill", Decline(hero.id, "discard"), help=help, declines=True)
+        reacts = hero.errand.cause == "rally"
+        yield Move("keep the rest, and refill", Decline(hero.id, "discard"), help=help, declines=reacts)
 
 
 def _deal_moves(state: Drama) -> Iterator[Move]:

@@ -3,11 +3,13 @@
 from service.api.endpoint import Endpoint
 from service.api.routes import (
     about,
+    absence,
     afterwards,
     audit,
     backups,
     characters,
     conflicts,
+    devices,
     disputes,
     drafts,
     house_rules,
@@ -21,7 +23,7 @@ from service.api.routes import (
 ENDPOINTS = [
     each
     for module in (
-        *(about, tables, seats, conflicts, scenes, play, disputes, audit, live),
+        *(about, tables, seats, devices, absence, conflicts, scenes, play, disputes, audit, live),
         *(characters, drafts, house_rules, afterwards, backups),
     )
     for each in vars(module).values()

@@ -206,7 +206,7 @@ async def list_cast_sheets(call: Call) -> CastSheets:
     def today(member: Sheet) -> CastSheet:
         played, saved = game.sheet_of(member), roster.get(member.id)
         if not saved or saved.template:
-            return CastSheet(to_builtins(played), conflict.seating.get(member.id), game.campaign.fallen(member), None)
+            return CastSheet(to_builtins(played), conflict.owners.get(member.id), game.campaign.fallen(member), None)
         fallen = "Retired" if saved.retired else game.campaign.fallen(member if saved.sheet == played else saved.sheet)
         return CastSheet(to_builtins(saved.sheet), saved.seat, fallen, saved.revision)
 

@@ -1,0 +1,12 @@
+"""Standing orders, loans of characters, and the names of devices."""
+
+from pathlib import Path
+
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.get_bind().execution_options(no_parameters=True).exec_driver_sql(Path(__file__).with_suffix(".sql").read_text())
