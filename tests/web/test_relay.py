@@ -1,7 +1,9 @@
 """Every game is played to its end over a link that delays, loses and reorders requests."""
 
 import re
+from functools import reduce
 from itertools import count
+from operator import getitem
 
 import pytest
 
@@ -14,18 +16,21 @@ FRAIL = {"tros": {"willpower": 1}, "heathen": {"blood": 2}}
 ENDING = re.compile("^(Call off|End the (combat|encounter|conflict))")
 PASSING = re.compile("^Pass for")
 
-# Makes the first such move that is on screen, in one go, since the screen may change at any moment. Gives its key.
+# Makes the first such move in one go, since the screen may change at any moment. Gives the board that was on it.
 MAKE_MOVE = """async (panel, name) => {
   const move = [...panel.querySelectorAll(".move")].find((each) => name.test(each.textContent));
+  const seen = () => panel.getRootNode().host.session.play.board;
   move?.click();
-  const form = move?.ariaHasPopup && panel.querySelector("form");
+  if (!move?.ariaHasPopup) return move && seen();
+  while (panel.ariaBusy) await new Promise((later) => setTimeout(later));
+  const form = panel.querySelector("form");
   for (const box of form?.querySelectorAll(":is(input, select):invalid") ?? []) {
     if (box.localName === "select") box.selectedIndex = 1;
     else box.value = box.dataset.kind ? box.closest(".param").querySelector("[type=range]").value : "As we said";
     box.dispatchEvent(new Event("input"));
   }
   form?.requestSubmit();
-  return move?.dataset.key;
+  return form && seen();
 }"""
 
 
@@ -41,9 +46,10 @@ def amend_a_recent_play(gm, page, conflict):
     expect(dialog(page)).to_have_count(0)
 
 
-def at_path(command, path):
-    for step in path.split("."):
-        command = command[int(step) if isinstance(command, list) else step]
+def filled_in(command, values):
+    for path, value in values.items():
+        *way, last = (int(step) if step.isdigit() else step for step in path.split("."))
+        reduce(getitem, way, command)[last] = value
     return command
 
 
@@ -90,9 +96,10 @@ def test_the_log_holds_each_move_once_as_its_sender_saw_it(game, server, gm, vis
             if entry["kind"] != "play" or entry["seat"] != seat.id or entry["amends"] or entry["repeats"]:
                 continue
             stored.append(key := entry["key"])
-            on_offer = {each["id"]: each for each in seat.get(f"{conflict}/board", at=entry["version"] - 1)["moves"]}
-            move, command = on_offer[bodies[key]["move"]], entry["events"][0]["command"]
-            assert pressed[key] == f"{command['type']} {move['actor'] or 'null'} {move['label']}"
-            assert all(at_path(command, path) == value for path, value in bodies[key].get("values", {}).items())
+            body, board = bodies[key], pressed[key]
+            (move,) = (each for each in board["moves"] if each["id"] == body["move"])
+            assert entry["events"][0]["command"] == filled_in(move["command"], body.get("values", {}))
+            judged_on = seat.get(conflict, at=entry["version"] - 1)
+            assert judged_on["waiting_since"] == board["conflict"]["waiting_since"], "It landed on a later turn"
     assert len(stored) == len(set(stored)) > 2
     assert sum(each["kind"] == "amendment" for each in log) == amendments > 0

@@ -43,8 +43,8 @@ def with_real_dice(page, notation, faces):
 def test_the_first_roll_at_an_empty_table_opens_a_free_scene(gm, visit, audit):
     page, watching = visit(link(gm.invite("Ana")), **PHONE), visit(link(gm.invite("Sam", "spectator")))
     toggle_the_dice(page)
-    for die in "d6", "d6", "d4":
-        press(page, f"Add a {die}")
+    for sides in 6, 6, 4:
+        press(page, f"Add a die of {sides} sides")
     expect(field(page, "Roll or talk")).to_have_value("2d6+d4")
     press(page, re.compile("^Roll$"))
     caught_up(2, page, watching)

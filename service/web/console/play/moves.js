@@ -123,6 +123,7 @@ export function movesPanel(session) {
       });
     } else return send(move, { move: move.id });
     raise(true);
+    update();
     const first = !tapped && slot.querySelector(".params:not(details *) :is(input, select), .editor input");
     /** @type {HTMLElement | null} */ (first || slot.querySelector("h3"))?.focus();
   }
