@@ -82,6 +82,19 @@ def steps(game, seed, most):
         yield seat, command
 
 
+def play_until(game, reached, seed=0):
+    """Ordinary play, with each move as it is listed, until `reached` holds for the game."""
+    for attempt in range(seed, seed + 20):
+        twin, rng = game.fork(attempt), Random(attempt)
+        while twin.version < game.version + 40 and not reached(twin) and not twin.standing.finished:
+            plays = [(seat, move) for seat in twin.seats for move in twin.moves(seat) if move.kind == "play"]
+            seat, move = rng.choice([each for each in plays if not each[1].final] or plays)
+            twin.send(move.command, by=seat)
+        if reached(twin):
+            return twin
+    raise AssertionError("play never got there")
+
+
 def played(ruleset, seed, most=40):
     game = open_game(ruleset, seed)
     for _ in steps(game, seed, most):

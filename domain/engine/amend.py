@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from math import inf
 from typing import Final, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from domain.engine.events import Amended, AnsweredByOrder, CoreEvent, Drawn, Dro
 from domain.engine.history import History
 from domain.engine.log import Entry
 from domain.engine.secrecy import NOTHING_KEPT, confided, kept_from, still_free
-from domain.engine.transaction import Transaction
+from domain.engine.transaction import Transaction, require_version
 from domain.engine.turn import judge, require_gm
 from domain.engine.undo import entries, superseded
 from domain.messages import EVERYONE, Act, Command, Event, Message, Setup, State, Viewer
@@ -62,6 +63,7 @@ class Retrial:
 
     def __init__(self, transaction: Transaction, correction: Correction, history: History) -> None:
         require_gm(transaction.viewer.gm, "amend an entry")
+        require_version(transaction.conflict, correction.amend.version)
         self._transaction, self._correction, self._gm = transaction, correction, transaction.viewer
         self._entries = _to_judge_again(history, correction.amend.version)
         first, conflict = self._entries[0], transaction.conflict
@@ -69,6 +71,8 @@ class Retrial:
         self._before = history.at(first.header.version - 1) if is_play else conflict
         self._kept = kept_from(self._gm, conflict, history, self._entries) if is_play else NOTHING_KEPT
         self._hidden = conflict.hides_from(self._gm) if self._kept != NOTHING_KEPT else set()
+        if self._kept.dice_since < first.header.version:
+            raise _take_over_first("A player's hidden roll is in play at that entry: undo it, or take them over first.")
         self._command = first.command if correction.command is None else self._replacing(first, correction.command)
         if correction.amend.dispute is not None:
             find_dispute(conflict, correction.amend.dispute)
@@ -117,15 +121,16 @@ class Retrial:
             raise Refused("other_actor", "The corrected command must come from the same actor as the original.")
         return command
 
-    def _judge(self, chance: Chance, until: float = float("inf")) -> Preview:
+    def _judge(self, chance: Chance, until: float = inf) -> Preview:
         then = now = self._before.game if self._before.last_play else self._before.ruleset.blank
         judged: list[Judged] = []
         for index, entry in enumerate(self._entries):
             try:
+                if index and then != now:
+                    self._require_no_probe(entry, then, now)
                 if entry.header.version >= until:
                     return Preview(judged, pending=self._versions(index), stopped="secrets")
                 if index:
-                    self._require_no_probe(entry, then, now)
                     judged.append(self._again(entry, entry.command, DiceSource(chance, earlier=entry.events), now))
                 else:
                     judged.append(self._again(entry, self._command, self._corrected_dice(entry, chance), now))
@@ -151,11 +156,13 @@ class Retrial:
         return Judged(entry, [request, *(each for each in entry.events if isinstance(each, carried)), *events], game)
 
     def _require_no_probe(self, entry: Entry, then: State, now: State) -> None:
-        """Whether a play that rests on a secret is kept must not tell the GM which choice it was."""
+        """Whether a play that rests on a secret is kept in a changed game must not tell the GM what the secret is."""
         command, ruleset = entry.command, self._before.ruleset
+        if entry.header.version >= self._kept.dice_since:
+            raise Refused("hidden_roll", "It rests on a hidden roll, which was made in a game that has now changed.")
         if entry.header.version < self._kept.since or not isinstance(command, Act) or command.actor not in self._hidden:
             return
-        if then != now and not still_free(ruleset, then, now, command):
+        if not still_free(ruleset, then, now, command):
             raise Refused("choices_changed", "Its player chose among other options than they would have now.")
 
     def _corrected_dice(self, entry: Entry, chance: Chance) -> DiceSource:

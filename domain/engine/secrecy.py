@@ -1,12 +1,13 @@
 """What a correction must not tell: the players' secrets to the GM, and the GM's secrets to the table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import Any, Final, NamedTuple
 
 from msgspec import UNSET
 
 from domain.engine.conflict import Conflict, replay
-from domain.engine.events import CoreEvent, Explained
+from domain.engine.events import CoreEvent, Explained, Rolled
 from domain.engine.history import History
 from domain.engine.log import Entry
 from domain.engine.moves import with_values
@@ -21,16 +22,17 @@ LOOK_BACK: Final = 100
 
 
 class Kept(NamedTuple):
-    """The secrets that the GM has still not been told, and the first version on which one of them bears."""
+    """The secrets that the GM has still not been told, and the versions from which any, and a hidden roll, bear."""
 
     since: float
+    dice_since: float
     events: Sequence[Event]
 
     def opened_by(self, events: Iterable[Event]) -> bool:
         return any(event.opens(secret) for event in events if _can_open(event) for secret in self.events)
 
 
-NOTHING_KEPT: Final = Kept(float("inf"), ())
+NOTHING_KEPT: Final = Kept(inf, inf, ())
 
 
 def kept_from(gm: Viewer, conflict: Conflict, history: History, plays: Sequence[Entry]) -> Kept:
@@ -50,8 +52,14 @@ def kept_from(gm: Viewer, conflict: Conflict, history: History, plays: Sequence[
                 secrets.append((entry.header.version, event))
             elif _can_open(event):
                 secrets = [each for each in secrets if not event.opens(each[1])]
-    since = 0 if older else secrets[0][0] if secrets else NOTHING_KEPT.since
-    return Kept(since, [event for _, event in secrets])
+    versions = {version for version, _ in secrets}
+    with_dice = (version for version in versions if _has_hidden_roll(history.entry(version), gm))
+    since = 0 if older else min(versions, default=inf)
+    return Kept(since, min(with_dice, default=inf), [event for _, event in secrets])
+
+
+def _has_hidden_roll(entry: Entry, gm: Viewer) -> bool:
+    return any(isinstance(event, Rolled) and not gm.sees(event.audience) for event in entry.events)
 
 
 def _conceals(conflict: Conflict, gm: Viewer) -> bool:

@@ -227,7 +227,7 @@ def test_the_opening_cannot_become_another_game():
         (4, {}, "not_in_force"),
         (5, {}, "not_in_force"),
         (6, {}, "not_in_force"),
-        (7, {}, "not_in_force"),
+        (7, {}, "no_such_version"),
     ],
 )
 def test_refusals_come_before_any_die(how, version, fields, code):
@@ -257,10 +257,10 @@ def test_it_reaches_back_over_a_stated_number_of_plays(monkeypatch):
 def test_a_preview_shows_what_the_amendment_then_does_and_stores_nothing():
     game, correction = example(), {"command": changed(4, dice=4), "faces": [6, 9, 7, 1]}
     preview = game.preview(4, **correction)
-    assert (game.version, preview.stopped, preview.pending) == (12, None, [])
+    assert (game.version, preview.stopped, preview.pending) == (12, None, ())
     events = game.amend(4, **correction)
     assert [wire(each.events) for each in preview.judged] == game.log(after=13)
-    assert (preview.dropped, wire(preview.why)) == (fates(events)[1], only(events, "dropped"))
+    assert ([*preview.dropped], wire(preview.why)) == (fates(events)[1], only(events, "dropped"))
 
 
 @cases("correction", [{"dice": "reroll"}, {"command": changed(3, dice=10)}])

@@ -4,9 +4,10 @@ import pytest
 
 from domain.engine.moves import with_values
 from domain.rulesets import RULESETS
+from domain.rulesets.littlep6.declaring import Declare
 from projections.strikes import strikes
 from tests.game import GM, SPECTATOR, Game, only, refused, wire
-from tests.random_play import GAMES, open_game, steps
+from tests.random_play import GAMES, open_game, play_until, steps
 
 
 def seated_example(ruleset):
@@ -25,11 +26,12 @@ def declared():
             return game, wire(move.command)
 
 
-def test_where_something_is_hidden_from_the_gm_a_preview_only_lists_the_entries():
+def test_a_preview_stops_at_the_first_secret_that_is_kept_from_the_gm():
     game, _ = declared()
     preview = game.preview(1)
-    assert (preview.stopped, preview.judged, preview.why) == ("secrets", [], None)
-    assert preview.pending == list(range(1, game.version + 1))
+    assert (preview.stopped, len(preview.judged), preview.pending) == ("secrets", game.version - 1, [game.version])
+    game.send(next(move.command for move in game.moves() if wire(move.command)["type"] == "littlep6.adjust"))
+    assert game.preview(game.version).judged == []
 
 
 def test_replacing_a_command_that_rests_on_secrets_needs_a_take_over():
@@ -76,9 +78,9 @@ def revealed_round():
     """Entry 2 is the GM's adjustment. Then a whole round is declared and revealed, with no hidden check."""
     game, _ = seated_example("littlep6")
     game.send(next(move.command for move in game.moves() if wire(move.command)["type"] == "littlep6.adjust"))
-    while not any(event["type"] == "littlep6.revealed" for event in game.log()[-1]):
-        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
-        game.send(move.command, by=seat)
+    for player in game.seats[1:-1]:
+        game.send(next(move.command for move in game.moves(player) if isinstance(move.command, Declare)), by=player)
+    assert any(event["type"] == "littlep6.revealed" for event in game.log()[-1])
     return game
 
 
@@ -110,9 +112,9 @@ def test_a_sealed_declaration_is_dropped_whomever_it_targets_and_kept_if_its_opt
 @pytest.mark.parametrize("ruling", ["amend", "undo", "dismiss"])
 def test_the_gms_reason_is_as_secret_as_the_check_that_it_is_about(ruling):
     game, _ = seated_example("adnd")
-    while not any(event["type"] == "rolled" and event["audience"] != "everyone" for event in game.log()[-1]):
-        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
-        game.send(move.command, by=seat)
+    game = play_until(
+        game, lambda game: any(e["type"] == "rolled" and e["audience"] != "everyone" for e in game.log()[-1])
+    )
     version = game.version
     {
         "amend": lambda: game.amend(version),

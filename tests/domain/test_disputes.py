@@ -6,7 +6,7 @@ from domain.engine import disputes
 from domain.engine.commands import Dispute
 from tests.domain.rulesets.tros.arguing import example
 from tests.domain.rulesets.tros.samples import argument
-from tests.game import GM, NOON, SPECTATOR, Game, only, refused
+from tests.game import GM, NOON, SPECTATOR, Game, only, refused, wire
 
 cases = pytest.mark.parametrize
 
@@ -82,24 +82,21 @@ def test_an_amendment_settles_it(game):
     assert still_open(game) == []
 
 
-def test_when_amendments_have_played_the_disputed_entry_again_the_refusal_says_where(game):
+def test_when_amendments_have_played_an_entry_again_a_refusal_says_where(game):
     game.amend(2)
-    game.amend(9)
-    with refused("already_undone", "entry 12 stands for entry 3"):
-        game.undo(dispute=6)
-    with refused("not_in_force", "entry 12 stands for entry 3"):
+    game.amend(8)
+    with refused("already_undone", "entry 13 stands for entry 3"):
+        game.undo(entry=3)
+    with refused("not_in_force", "entry 13 stands for entry 3"):
         game.amend(3, dispute=6)
-    game.undo(entry=12, dispute=6)
+    assert only(game.undo(dispute=6), "undone")["strikes"] == [13, 14]
     with refused("already_undone", "already been undone"):
         game.undo(entry=3)
 
 
-def test_it_stays_open_until_it_is_named_and_others_stay_open_then(game):
+def test_a_dispute_of_an_entry_that_stands_stays_open_when_others_are_settled(game):
     dispute(game, 4)
-    game.amend(3)
-    game.undo(to=1)
-    assert still_open(game) == [6, 7]
-    dismiss(game, 7)
+    game.undo()
     assert still_open(game) == [6]
 
 
@@ -141,10 +138,13 @@ def test_a_dispute_follows_its_entry_through_an_amendment_and_back(game):
 
 
 def test_a_dispute_is_settled_when_an_amendment_drops_its_entry(game):
-    events = game.amend(2, command={"type": "tros.walk_away", "actor": "hawk"})
-    assert (only(events, "amended")["dropped"], only(events, "settled")["ruling"]) == ([3, 4], "undone")
+    setup = wire(game.entries[0].command)
+    events = game.amend(
+        1, command=setup | {"participants": [each | {"id": each["name"]} for each in setup["participants"]]}
+    )
+    assert (only(events, "amended")["dropped"], only(events, "settled")["ruling"]) == ([2, 3, 4], "undone")
 
 
 def test_the_log_never_says_that_a_struck_entry_stands(game):
     game.undo(to=2)
-    assert only(game.dismiss(dispute(game) and game.version), "settled")["ruling"] == "undone"
+    assert only(game.dismiss(game.dispute(3)), "settled")["ruling"] == "undone"

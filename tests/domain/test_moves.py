@@ -9,7 +9,7 @@ from domain.engine.moves import with_values
 from domain.refusals import Refused, Stale
 from domain.rulesets import RULESETS
 from tests.game import GM, Game, only, refused, wire
-from tests.random_play import GAMES, open_game, pick, steps
+from tests.random_play import GAMES, open_game, pick, play_until, steps
 
 every_game = pytest.mark.parametrize("ruleset", GAMES)
 
@@ -95,9 +95,9 @@ def test_every_param_takes_its_own_value_and_each_end_of_its_range(ruleset):
 
 def test_accept_means_the_terms_that_were_on_the_table():
     game = seated("tros")
-    while not any(wire(move.command)["type"] == "tros.propose" for move in game.moves("hawk")):
-        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
-        game.send(move.command, by=seat)
+    game = play_until(
+        game, lambda game: any(wire(move.command)["type"] == "tros.propose" for move in game.moves("hawk"))
+    )
     game.send({"type": "tros.propose", "actor": "hawk", "terms": "One crate"})
     accept = offer(game, "peregrine", "tros.accept")
     game.send({"type": "tros.propose", "actor": "hawk", "terms": "All crates are burned"})
@@ -112,12 +112,7 @@ def test_accept_means_the_terms_that_were_on_the_table():
 
 def test_secret_declarations_that_were_chosen_at_the_same_moment_all_succeed():
     game = seated("littlep6")
-    while not (
-        declarations := {key: move for key, move in ids(game).items() if "declare" in wire(move.command)["type"]}
-    ):
-        seat, move = next((seat, move) for seat in game.seats for move in game.moves(seat) if move.kind == "play")
-        game.send(move.command, by=seat)
-    chosen = dict(declarations.keys())
+    chosen = {seat: id for (seat, id), move in ids(game).items() if wire(move.command)["type"] == "littlep6.declare"}
     assert len(chosen) > 1
     for seat, id in chosen.items():
         assert only(game.send(game.command_of(id, seat), by=seat), "littlep6.declared")

@@ -15,7 +15,7 @@ TROS = RULESETS["tros"]
 
 
 def weighed(*plays, labels=()):
-    return weigh(TROS, [Trial(TROS.blank, labels, play) for play in plays], gm=False)
+    return weigh([Trial(TROS.blank, labels, play) for play in plays], gm=False)
 
 
 def roll(turn, dice):

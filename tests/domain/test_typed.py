@@ -39,7 +39,7 @@ def test_a_name_that_cannot_be_seen_is_refused_beside_its_field(typed):
 @cases(
     ("change", "fault"),
     [
-        ({"participants": []}, ("participants", "It needs at least 2.")),
+        ({"participants": [{"id": ""}]}, ("participants.0.id", "It must be filled in.")),
         ({"participants": "two"}, ("participants", "It must be a list.")),
         ({"participants": [{"id": "a"}, {}]}, ("participants.0.name", "It must be filled in.")),
         ({"particpants": []}, ("particpants", "There is no such field.")),

@@ -151,7 +151,7 @@ class Model:
 
     def __init__(self, game):
         self.game, self.lines, self.states, self.notes = game, [[], [1]], {1: game.state}, set()
-        self.seating, self.disputes = {}, 0
+        self.seating, self.disputes = {}, []
 
     def play(self, rng):
         if not self.game.standing.finished:
@@ -166,8 +166,9 @@ class Model:
         self._noted()
 
     def dispute(self, rng):
-        flag(self.game, rng.randint(1, self.game.version))
-        self.disputes += 1
+        """A dispute is the versions that its entry has had, the present one last."""
+        self.disputes.append([rng.randint(1, self.game.version)])
+        flag(self.game, self.disputes[-1][0])
         self._noted()
 
     def undo(self, rng):
@@ -186,6 +187,10 @@ class Model:
         if allowed and then and then != now:
             assert undo(self.game, **fields) == ([v for v in now if v not in then], [v for v in then if v not in now])
             self.lines.append(then)
+            gone = {*now} - {*then} | {fields.get("entry")}
+            for had in self.disputes:
+                had += [v for v in had if v in then and v not in now] if had[-1] in gone else []
+            self.disputes = [had for had in self.disputes if had[-1] not in gone]
         else:
             with pytest.raises(Refused):
                 self.game.undo(**fields)
@@ -197,15 +202,19 @@ class Model:
         assert (event["strikes"], event["restores"]) == (now[place:], [])
         assert event["kept"] + event["dropped"] == now[place + 1 :]
         self.lines.append(now[:place])
-        for _ in range(1 + len(event["kept"])):
+        self._played()
+        self.disputes = [had for had in self.disputes if had[-1] not in [now[place], *event["dropped"]]]
+        for version in event["kept"]:
             self._played()
+            for had in self.disputes:
+                had += self.lines[-1][-1:] if had[-1] == version else []
 
     def check(self):
         conflict, now = self.game.conflict, self.lines[-1]
         assert (conflict.version, conflict.last_play) == (len(self.lines) - 1, now[-1])
         assert self.game.state == self.states[now[-1]]
         assert conflict.seating == {who: seat for who, seat in self.seating.items() if seat}
-        assert len(conflict.disputes) == self.disputes
+        assert [each.version for each in conflict.disputes] == [had[-1] for had in self.disputes]
 
     def _played(self):
         version = len(self.lines)
