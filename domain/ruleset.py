@@ -140,6 +140,8 @@ class Standing(NamedTuple):
     waiting_for_gm: bool
     outcome: Outcome | None
     finished: bool
+    secretive: Sequence[str] | None = None
+    """Who now holds a secret that bears on play. None means anyone who was ever told one."""
 
 
 class Headline(NamedTuple):

@@ -63,8 +63,8 @@ def _has_hidden_roll(entry: Entry, gm: Viewer) -> bool:
 
 
 def _conceals(conflict: Conflict, gm: Viewer) -> bool:
-    view, all_seeing = conflict.ruleset.view, Viewer(gm.seat, gm=True)
-    return bool(conflict.last_play) and view(conflict.game, gm) != view(conflict.game, all_seeing)
+    secretive = conflict.standing.secretive
+    return bool(conflict.last_play) and not all(map(gm.plays, conflict.confidants if secretive is None else secretive))
 
 
 def _can_open(event: Event) -> bool:

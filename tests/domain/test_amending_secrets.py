@@ -78,8 +78,12 @@ def revealed_round():
     """Entry 2 is the GM's adjustment. Then a whole round is declared and revealed, with no hidden check."""
     game, _ = seated_example("littlep6")
     game.send(next(move.command for move in game.moves() if wire(move.command)["type"] == "littlep6.adjust"))
-    for player in game.seats[1:-1]:
+    while game.standing.waiting_for:
+        player = game.standing.waiting_for[0]
         game.send(next(move.command for move in game.moves(player) if isinstance(move.command, Declare)), by=player)
+        if any(event["type"] == "littlep6.revealed" for event in game.log()[-1]):
+            return game
+    game.send({"type": "littlep6.reveal"})
     assert any(event["type"] == "littlep6.revealed" for event in game.log()[-1])
     return game
 
@@ -111,7 +115,9 @@ def test_a_sealed_declaration_is_dropped_whomever_it_targets_and_kept_if_its_opt
 
 @pytest.mark.parametrize("ruling", ["amend", "undo", "dismiss"])
 def test_the_gms_reason_is_as_secret_as_the_check_that_it_is_about(ruling):
-    game, _ = seated_example("adnd")
+    game = Game(
+        wire(RULESETS["adnd"].example) | {"secrecy": dict.fromkeys(["reaction", "morale", "loyalty"], "secret")}
+    )
     game = play_until(
         game, lambda game: any(e["type"] == "rolled" and e["audience"] != "everyone" for e in game.log()[-1])
     )

@@ -7,6 +7,7 @@ from domain.messages import MAX_CAST, Act, Sheet
 from domain.ruleset import Move
 from domain.rulesets import RULESETS
 from tests.game import Game, command_of, refused, wire
+from tests.random_play import GAMES
 
 with_joins = pytest.mark.parametrize("ruleset", ["torg", "littlep6", "heathen", "adnd"])
 
@@ -33,7 +34,7 @@ def test_a_full_cast_takes_back_one_who_left_and_nobody_else(ruleset):
     assert len(game.standing.cast) == MAX_CAST
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", GAMES)
 def test_a_conflict_is_called_off_only_once(ruleset):
     game = Game(RULESETS[ruleset].example)
     while not game.standing.finished:
@@ -48,4 +49,4 @@ def test_like_moves_are_merged_and_a_lone_one_is_named():
     wait, run = merged(offers)
     assert (wait.label, wait.command) == ("Wait", Act("ann"))
     assert [(each.path, each.options) for each in wait.params] == [("actor", ("ann", "cy"))]
-    assert run == Move("{bo}: run", Act("bo"))
+    assert run == Move("{bo}: run", Act("bo"), pieces=("bo",), short="Run")

@@ -138,7 +138,7 @@ def test_a_dispute_follows_its_entry_through_an_amendment_and_back(game):
 
 
 def test_a_dispute_is_settled_when_an_amendment_drops_its_entry(game):
-    setup = wire(game.entries[0].command)
+    setup = wire(game.entries[0].command) | {"first_speaker": "Peregrine"}
     events = game.amend(
         1, command=setup | {"participants": [each | {"id": each["name"]} for each in setup["participants"]]}
     )

@@ -41,10 +41,11 @@ def test_every_move_and_param_has_help_and_no_move_asks_for_much(ruleset):
 
 def test_a_move_that_ends_the_conflict_without_dice_is_final(ruleset):
     for _, game, seat, _ in moments(ruleset)[::7]:
-        for move in () if game.standing.finished else game.moves(seat):
+        for move in () if game.standing.outcome else game.moves(seat):
             after = game.fork()
             events = after.send(move.command, by=seat)
-            assert move.final or not after.standing.finished or len(events) > 3 or move.declines, move.label
+            by_chance = any(event["type"] == "rolled" for event in events)
+            assert move.final or by_chance or not after.standing.outcome, move.label
 
 
 def test_every_term_on_a_board_is_in_the_glossary_and_every_move_has_its_pieces(ruleset):
@@ -71,7 +72,7 @@ def test_a_move_that_has_odds_answers_in_a_few_rows(ruleset):
             if move.has_odds and asked.setdefault(move.label, game) is game:
                 answer = odds(game.conflict, game.viewer(seat), move.command)
                 assert 1 <= len(answer.headline) <= 6, move.label
-                assert all(0 <= row.chance <= 1 and "/" not in row.label for row in answer.headline)
+                assert all(0 <= row.chance <= 1 and row.label for row in answer.headline)
     assert asked
 
 

@@ -14,8 +14,8 @@ from tests.random_play import GAMES, open_game, pick, play_until, steps
 every_game = pytest.mark.parametrize("ruleset", GAMES)
 
 
-def seated(ruleset):
-    setup = wire(RULESETS[ruleset].example)
+def seated(ruleset, **fields):
+    setup = wire(RULESETS[ruleset].example) | fields
     return Game(setup, [each["id"] for each in setup["participants"]])
 
 
@@ -99,7 +99,8 @@ def test_accept_means_the_terms_that_were_on_the_table():
         game, lambda game: any(wire(move.command)["type"] == "tros.propose" for move in game.moves("hawk"))
     )
     game.send({"type": "tros.propose", "actor": "hawk", "terms": "One crate"})
-    accept = offer(game, "peregrine", "tros.accept")
+    accept = offer(game, "peregrine", "tros.answer")
+    assert accept.command.accept
     game.send({"type": "tros.propose", "actor": "hawk", "terms": "All crates are burned"})
     with refused("stale_move"):
         game.command_of(accept.id, "peregrine")
@@ -111,7 +112,7 @@ def test_accept_means_the_terms_that_were_on_the_table():
 
 
 def test_secret_declarations_that_were_chosen_at_the_same_moment_all_succeed():
-    game = seated("littlep6")
+    game = seated("littlep6", options={"declare_in_any_order": True})
     chosen = {seat: id for (seat, id), move in ids(game).items() if wire(move.command)["type"] == "littlep6.declare"}
     assert len(chosen) > 1
     for seat, id in chosen.items():

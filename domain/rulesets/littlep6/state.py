@@ -402,7 +402,10 @@ class Debate(State, View, tag="littlep6"):
 def standing(state: Debate) -> Standing:
     awaited, finished = state.awaited, state.phase == "over"
     improvs = not state.question and any(each.now.improv for each in state.participants)
-    return Standing(state.participants, awaited, not finished and (improvs or not awaited), state.outcome, finished)
+    secretive = [each.id for each in state.participants if each.now.deeds and not each.now.revealed]
+    secretive += [roll.participant for test in state.tests for roll in test.rolls if roll.hidden]
+    waiting_for_gm = not finished and (improvs or not awaited)
+    return Standing(state.participants, awaited, waiting_for_gm, state.outcome, finished, secretive)
 
 
 # The changes that the events of several chapters make.
