@@ -216,9 +216,9 @@ class Ruleset(Generic[S]):
 
     name: str
     credit: str
-    primer: str = ""
+    primer: str
     """How to play, in paragraphs of plain text that take two minutes to read."""
-    die: int = 6
+    die: int
     """The sides of the die that stands for the game."""
     example_title: str
     example: Setup
@@ -237,9 +237,9 @@ class Ruleset(Generic[S]):
     audience: Callable[[S, Any], Audience] = lambda state, command: EVERYONE
     """Who may see the setup or a command itself, given the state before it."""
     view: Callable[[S, Viewer], View]
-    prompt: Callable[[Any], str] = lambda view: ""
+    prompt: Callable[[Any], str]
     """From a view: a sentence on who is awaited and for what, or on how it ended."""
-    board: Callable[[Any], Iterable[Area]] = lambda view: ()
+    board: Callable[[Any], Iterable[Area]]
     """From a view: everything that bears on a decision."""
     campaign: Campaign = field(default_factory=Campaign)
 

@@ -26,8 +26,14 @@ def test_a_sixth_game_passes_the_shared_suites(tmp_path):
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 
-    run("-m", "tests.freeze", "wrestle")
+    page = tmp_path / "docs/games/wrestle.md"
+    page.parent.mkdir(parents=True)
+    page.write_text("# Arm wrestling\n\n<!-- help -->\n<!-- /help -->\n")
+    for step in ("freeze", "folds", "manual"):
+        run("-m", f"tests.{step}", "wrestle")
     suites = [
+        "tests/domain/test_help.py",
+        "tests/domain/test_moves.py",
         "tests/domain/test_every_ruleset.py",
         "tests/domain/test_secrecy.py",
         "tests/service/test_every_ruleset_over_http.py",

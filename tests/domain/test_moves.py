@@ -113,7 +113,7 @@ def test_accept_means_the_terms_that_were_on_the_table():
 
 def test_secret_declarations_that_were_chosen_at_the_same_moment_all_succeed():
     game = seated("littlep6", options={"declare_in_any_order": True})
-    chosen = {seat: id for (seat, id), move in ids(game).items() if wire(move.command)["type"] == "littlep6.declare"}
+    chosen = {seat: offer(game, seat, "littlep6.declare").id for seat in game.standing.waiting_for}
     assert len(chosen) > 1
     for seat, id in chosen.items():
         assert only(game.send(game.command_of(id, seat), by=seat), "littlep6.declared")

@@ -166,7 +166,15 @@ def leave(turn: Turn[Combat], command: Leave) -> None:
 def leave_moves(state: Combat) -> Iterator[Move]:
     help = "They take no further part, and are not shaken at the end. You can bring them back."
     move = override("Take out of the scene", Leave(""), REASON, help=help)
-    return choosing([each for each in state.participants if each.presence != "absent"], move, "participant")
+    return removing(state, [each for each in state.participants if each.presence != "absent"], move)
+
+
+def removing(state: Combat, among: Sequence[Fighter], move: Move) -> Iterator[Move]:
+    """A move that puts one of these out of the fight. For the last of a side who stands, it ends the combat."""
+    last = [standing[0] for side in Side if len(standing := state.standing(side)) == 1 and state.phase != "ended"]
+    final = move._replace(label=f"{move.label}, which ends the combat", final=True)
+    yield from choosing([each for each in among if each not in last], move, "participant")
+    yield from choosing([each for each in among if each in last], final, "participant")
 
 
 def join_moves(state: Combat) -> Iterator[Move]:

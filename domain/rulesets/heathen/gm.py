@@ -13,7 +13,16 @@ from domain.messages import Command, Event, Viewer, aloud, given
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
 from domain.rulesets.heathen.aftermath import SOME_CONDITION, condition_params, drop_for, end, laid_to_rest, shake
-from domain.rulesets.heathen.cast import NUMBERS, POSITION, SPEAR, join_moves, leave_moves, require_sound, weapon_params
+from domain.rulesets.heathen.cast import (
+    NUMBERS,
+    POSITION,
+    SPEAR,
+    join_moves,
+    leave_moves,
+    removing,
+    require_sound,
+    weapon_params,
+)
 from domain.rulesets.heathen.setup import (
     MAX_CONDITIONS,
     MAX_RATING,
@@ -273,7 +282,8 @@ def _scene_moves(state: Combat) -> Iterator[Move]:
 
 def _giving_moves(state: Combat) -> Iterator[Move]:
     offer = partial(_for_those, state)
-    yield from offer(lambda each: not each.dead, "Declare dead", "They have no Blood, and are not shaken.", dead=True)
+    kill = override("Declare dead", Adjust("", dead=True), REASON, help="They have no Blood, and are not shaken.")
+    yield from removing(state, [each for each in state.participants if not each.dead], kill)
     yield from offer(lambda each: each.dead, "Declare alive", "They are down until you give them Blood.", dead=False)
     item = words("add_item", "Item", help="What it is called.", required=True)
     yield from offer(lambda each: each.free_slots, "Give an item", "It fills a free slot.", item, add_item="torch")

@@ -72,3 +72,7 @@ def willpower(events):
 def offered(game, seat=GM):
     """The maneuvers among a seat's moves."""
     return {move.command.maneuver for move in game.moves(seat) if hasattr(move.command, "maneuver")}
+
+
+def act(game, name, actor, faces=(), **fields):
+    return game.send({"type": f"tros.{name}", "actor": actor, **fields}, faces)
