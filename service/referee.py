@@ -69,8 +69,10 @@ class Referee:
     async def open(self, table: str, once: Once | None, decide: Callable[[], Awaitable[Transaction]]) -> Receipt:
         if receipt := await self._answered(table, once):
             return receipt
-        if receipt := await self._commit(table, None, await decide(), once) or await self._answered(table, once):
-            return receipt
+        # A second try refuses by name a seat that was deleted during the first.
+        for _ in range(2):
+            if receipt := await self._commit(table, None, await decide(), once) or await self._answered(table, once):
+                return receipt
         raise no_such_table()
 
     async def _commit(

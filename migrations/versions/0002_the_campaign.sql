@@ -116,7 +116,7 @@ DECLARE
     held uuid[] := ARRAY(SELECT id FROM tables WHERE id = ANY (table_ids) FOR NO KEY UPDATE SKIP LOCKED);
 BEGIN
     FOR a IN SELECT * FROM json_to_recordset(batch) AS (
-        previous text, seat_id uuid, key text, fingerprint text, wrote integer,
+        previous text, seat_id uuid, key text, fingerprint text, wrote integer, seated uuid[],
         entries json, events json, summary summaries, checkpoints json
     ) LOOP
         IF (a.summary).table_id <> ALL (held) THEN
@@ -131,6 +131,8 @@ BEGIN
               ORDER BY version DESC LIMIT 1)
           AND NOT EXISTS (
               SELECT FROM entries WHERE table_id = (a.summary).table_id AND seat_id = a.seat_id AND key = a.key)
+          AND (a.seated IS NULL OR a.seated <@ ARRAY(
+              SELECT id FROM seats WHERE table_id = (a.summary).table_id AND role <> 'spectator'))
         RETURNING position - a.wrote INTO before;
         IF FOUND THEN
             INSERT INTO entries

@@ -8,6 +8,7 @@ from msgspec import Raw
 from msgspec.json import encode
 from msgspec.structs import asdict
 
+from domain.engine.events import Seated
 from domain.engine.transaction import Written
 from projections.summary import Projected
 from service.store.batcher import Batcher
@@ -65,6 +66,7 @@ def _as_row(append: Append) -> dict[str, Any]:
         "key": key,
         "fingerprint": fingerprint,
         "wrote": len(append.written),
+        "seated": _newly_seated(append.written) or None,
         "entries": [_entry_row(n, each) for n, each in enumerate(append.written, 1)],
         "events": [
             {"version": each.conflict.version, "index": index, "body": Raw(body), "salt": salt}
@@ -74,6 +76,11 @@ def _as_row(append: Append) -> dict[str, Any]:
         "summary": summary_row(append.table, append.projected.summary),
         "checkpoints": checkpoint_rows(append.projected.checkpoints),
     }
+
+
+def _newly_seated(written: Sequence[Written]) -> list[str]:
+    """The append loses if one of these seats has meanwhile been deleted, or made a spectator."""
+    return [event.seat for each in written for event in each.entry.events if type(event) is Seated and event.seat]
 
 
 def _entry_row(n: int, written: Written) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Who is in the combat: the opening, and those who come and go."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Final
 

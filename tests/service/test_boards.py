@@ -1,0 +1,91 @@
+"""Moves by id, boards, ordinary rolls and the preview of an amendment, through the real server."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+
+from domain.rulesets import RULESETS
+from domain.rulesets.tros.example import PLAY
+from tests.game import only, wire
+
+EXAMPLE = wire(RULESETS["tros"].example)
+
+
+def test_a_turn_is_one_request_for_the_mover_and_none_for_a_watcher(gm):
+    player = gm.invite("Sam")
+    conflict = gm.open(EXAMPLE, {"hawk": player})
+    board = player.get(f"{conflict}/board")
+    assert board["moves"] == player.get(f"{conflict}/moves")["items"]
+    assert board["text"].startswith(board["prompt"]) and "Night Hawk" in board["prompt"]
+    body = {"move": board["moves"][0]["id"], "values": {"dice": 2}}
+    with gm.stream(**{"with": "board"}) as lines:
+        result = player.post(f"{conflict}/commands?with=board", body, headers={"Idempotency-Key": "one"})
+        entry = json.loads(next(line for line in lines if line.startswith("data:")).removeprefix("data:"))
+    assert only(result["events"], "rolled")["count"] == 2
+    assert (result["board"], entry["board"]) == (player.get(f"{conflict}/board"), gm.get(f"{conflict}/board"))
+    assert ("key" in entry, player.get(f"{conflict}/log")["items"][-1]["key"]) == (False, "one")
+    assert player.post(f"{conflict}/commands?with=board", body, headers={"Idempotency-Key": "one"}) == result
+    for route in ("commands", "odds"):
+        assert player.refusal("POST", f"{conflict}/{route}", body) == (409, "stale_move")
+    assert player.get(f"{conflict}/board", at=1) == board | {"moves": []}
+    page = gm.get(f"/v1/tables/{gm.table}/log", **{"with": "board"})
+    assert ["board" in each for each in page["items"]] == [False, True]
+
+
+def test_a_preview_shows_the_victory_that_would_vanish_and_each_result_that_changes(gm):
+    conflict = gm.open(EXAMPLE)
+    for command, faces in PLAY:
+        result = gm.send(conflict, wire(command), faces=faces)
+    assert result["conflict"]["outcome"]["winner"] == "hawk"
+    last = gm.get(f"{conflict}/log")["items"][-2]
+    roll = next(event for event in last["events"] if event["type"] == "rolled")
+    body = {
+        "version": last["version"],
+        "reason": "",
+        "dice": "keep",
+        "roll": roll["name"],
+        "faces": [10] * roll["count"],
+    }
+    body["command"] = last["events"][0]["command"]
+    preview = gm.post(f"{conflict}/amendments", body | {"preview": True})
+    done = gm.post(f"{conflict}/amendments", body)
+    assert done["outcome_change"] == {"before": result["conflict"]["prompt"], "after": done["conflict"]["prompt"]}
+    (change,) = done["changes"]
+    assert change["version"] == result["version"] and any("convinced" in line for line in change["before"])
+    assert preview["stopped"] or (preview["changes"], preview["outcome_change"]) == ([change], done["outcome_change"])
+
+
+def test_seats_that_roll_at_the_same_moment_at_an_empty_table_get_one_scene(gm):
+    players, scene = [gm.invite(name) for name in "ABCD"], f"/v1/tables/{gm.table}/scene"
+    with ThreadPoolExecutor() as threads:
+        (id,) = {each["id"] for each in threads.map(lambda player: player.call("PUT", scene), players)}
+    conflict, spectator = f"/v1/conflicts/{id}", gm.invite("E", "spectator")
+    rolled = players[0].send(conflict, {"type": "roll", "notation": "2d6+3", "visibility": "private"})
+    assert 5 <= only(rolled["events"], "totalled")["total"] <= 15
+    players[1].post(f"{conflict}/commands", {"say": "What was it?"})
+    gm.send(conflict, {"type": "reveal", "version": 2})
+    log = spectator.get(f"{conflict}/log")["items"]
+    assert [each["kind"] for each in log] == ["play", "roll", "talk", "reveal"]
+    assert {event["type"] for event in log[1]["events"]} == {"sealed"}
+    assert only(log[3]["events"], "totalled")["total"] == only(rolled["events"], "totalled")["total"]
+    assert spectator.refusal("POST", f"{conflict}/commands", {"say": "Hi"}) == (403, "wrong_role")
+    gm.post(f"{conflict}/undo", {"entry": 2})
+    assert [each["undone"] for each in gm.get(f"{conflict}/log")["items"]] == [False, True, False, False, False]
+    gm.send(conflict, {"type": "free.end"})
+    assert players[0].call("PUT", scene)["id"] != id
+
+
+def test_a_participant_is_never_given_to_a_seat_that_was_deleted_meanwhile(server, gm):
+    player, conflict = gm.invite("Sam"), gm.open(EXAMPLE)
+    opening = {"title": "Late", "setup": EXAMPLE, "seats": {"hawk": player.id}}
+    requests = [
+        ("PUT", f"{conflict}/cast/hawk", {"seat": player.id}),
+        ("POST", f"/v1/tables/{gm.table}/conflicts", opening),
+    ]
+    with ThreadPoolExecutor() as threads, psycopg.connect(server.database_url) as deleting:
+        deleting.execute("UPDATE tables SET epoch = epoch + 1 WHERE id = %s", [gm.table])
+        deleting.execute("DELETE FROM seats WHERE id = %s", [player.id])
+        answers = [threads.submit(gm.refusal, *request) for request in requests]
+        deleting.execute("SELECT pg_sleep(0.3)")
+    assert [each.result() for each in answers] == [(422, "no_such_seat")] * 2
