@@ -31,8 +31,9 @@ class NoQuery(Message):
 
 
 async def body_of(request: Request[Any, Any, Any], kind: type) -> Any:
+    """A struct's fields can all be left out. Other bodies replace what is stored, so one that is missing is refused."""
     try:
-        return decoded((await request.body()).decode("utf-8-sig") or "{}", kind)
+        return decoded((await request.body()).decode("utf-8-sig") or ("{}" if isinstance(kind, type) else ""), kind)
     except UnicodeDecodeError:
         raise Malformed("The body is not UTF-8 text.") from None
     except InternalServerException:

@@ -85,7 +85,7 @@ def aim_the_command(case):
     """At a conflict of its own game, with that conflict's participants for any well-formed ids."""
     command = case.body.get("command") if isinstance(case.body, dict) else None
     ruleset = str(command.get("type")).partition(".")[0] if isinstance(command, dict) else None
-    if ruleset in RULESETS and ID.fullmatch(str(case.path_parameters.get("id"))):
+    if ruleset in random_play.GAMES and ID.fullmatch(str(case.path_parameters.get("id"))):
         conflict = conflict_of(ruleset)
         cast = [*conflict["waiting_for"], *(each["id"] for each in conflict["cast"])]
         real = {"actor": cast[0], "participant": cast[0], "target": cast[-1]}

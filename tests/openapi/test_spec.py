@@ -187,6 +187,13 @@ def test_the_reference_page_lists_every_route(spec, openapi_folder):
     }
 
 
+def test_a_body_that_the_document_requires_cannot_be_left_out(gm):
+    rules, kept = f"/v1/tables/{gm.table}/house-rules/torg", {"options": {"steal_on_attack": True}}
+    gm.call("PUT", rules, kept)
+    assert gm.refusal("PUT", rules) == (400, "malformed")
+    assert gm.get(rules)["options"]["steal_on_attack"]
+
+
 def test_a_whole_number_is_an_integer_however_it_is_written(gm):
     commands = f"{gm.open(RULESETS['tros'].example)}/commands"
     body = '{"command": {"type": "tros.position", "actor": "hawk", "dice": 2.0}, "faces": [1e1, %s]}'

@@ -1,8 +1,11 @@
 """How the console is served. These tests need no browser."""
 
 import re
+from graphlib import TopologicalSorter
 
 import pytest
+
+from service.web.files import CONSOLE, imports_of
 
 
 def test_the_page_has_a_strict_policy(server):
@@ -28,6 +31,18 @@ def test_the_pages_own_files_are_compressed_and_kept_for_good(server):
         assert '@import "' not in reply.text
     plain = anyone.request("GET", "/static/another-release/ui/dom.js", headers={"Accept-Encoding": "identity"})
     assert plain.headers["cache-control"] == "no-cache" and "content-encoding" not in plain.headers
+
+
+def test_a_long_reply_is_compressed_for_whoever_accepts_that(server):
+    plain, packed = (
+        server.client().request("GET", "/v1/rulesets", headers={"Accept-Encoding": each})
+        for each in ("identity", "gzip")
+    )
+    assert packed.json() == plain.json() and packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
+
+
+def test_no_modules_wait_for_each_other():
+    assert list(TopologicalSorter({each: imports_of(each) for each in CONSOLE.glob("*/*.js")}).static_order())
 
 
 @pytest.mark.parametrize(

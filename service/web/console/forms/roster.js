@@ -7,6 +7,7 @@
 import { ask, button, field, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { numberIn } from "../ui/typed.js";
+import { isolated } from "../ui/words.js";
 import { Draft, newId } from "./draft.js";
 import { card, editor, isCopy, roomIn } from "./fields.js";
 import { titleOf } from "./inputs.js";
@@ -180,7 +181,7 @@ export class Roster {
       const split = () => this.#replace(place, [{ sheet: { ...value, id: newId(), ref: null } }]);
       return (
         folded(saved.name) !== folded(value.name) &&
-        offer(`This renames the roster’s ${saved.name}.`, "Make a new character instead", split)
+        offer(`This renames the roster’s ${isolated(saved.name)}.`, "Make a new character instead", split)
       );
     }
     const [wanted, present] = [folded(nameOn(place).name), everyoneIn(draft).map(({ id }) => id)];
@@ -188,10 +189,10 @@ export class Roster {
     return (isCopy(value) ? [] : namesakes.slice(0, MOST_OFFERED)).map((each) => {
       const facts = [each.fallen, this.wear(each.sheet)].filter(Boolean).join("; ");
       return each.template
-        ? offer(`The roster has a template for ${each.name}.`, "Use the template", (near) =>
+        ? offer(`The roster has a template for ${isolated(each.name)}.`, "Use the template", (near) =>
             this.#replaceWithCopies(near, place, () => each),
           )
-        : offer(`The roster already has ${each.name}${facts && ` (${facts})`}.`, "Use the saved sheet", () =>
+        : offer(`The roster already has ${isolated(each.name)}${facts && ` (${facts})`}.`, "Use the saved sheet", () =>
             this.#replace(place, [each]),
           );
     });
@@ -208,7 +209,7 @@ export class Roster {
       if (boxes.every((each) => each.reportValidity()))
         this.#replaceWithCopies(near, place, () => this.#saveTemplate({ ...value, name }));
     };
-    return button(times ? `Make ${name} 1 to ${times}…` : "Make several…", several, { class: "quiet" });
+    return button(times ? `Make ${isolated(name)} 1 to ${times}…` : "Make several…", several, { class: "quiet" });
   }
 
   /** @param {any} sheet */

@@ -149,7 +149,12 @@ function newBox(session) {
   const adders = COMMON_DICE.map((sides) =>
     h(
       "button.quiet",
-      { type: "button", "aria-label": `Add a die of ${sides} sides`, "data-repeats": true, onclick: () => addDie(sides) },
+      {
+        type: "button",
+        "aria-label": `Add a die of ${sides} sides`,
+        "data-repeats": true,
+        onclick: () => addDie(sides),
+      },
       die(sides, sides),
     ),
   );
