@@ -6,6 +6,7 @@ import pytest
 
 from domain.board import CardsPart, as_text
 from domain.engine.odds import odds
+from domain.messages import tag_of
 from domain.rulesets import RULESETS
 from tests.game import wire
 from tests.manual import page_of, with_help
@@ -46,7 +47,8 @@ def test_a_move_that_ends_the_conflict_without_dice_is_final(ruleset):
             events = after.send(move.command, by=seat)
             by_chance = any(event["type"] == "rolled" for event in events)
             only_way_on = move.kind == "play" and not game.standing.waiting_for
-            assert move.final or by_chance or only_way_on or not after.standing.outcome, move.label
+            lets_it_happen = move.declines or tag_of(move.command).endswith(".pass")
+            assert move.final or by_chance or only_way_on or lets_it_happen or not after.standing.outcome, move.label
 
 
 def test_every_term_on_a_board_is_in_the_glossary_and_every_move_has_its_pieces(ruleset):

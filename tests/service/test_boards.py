@@ -34,26 +34,19 @@ def test_a_turn_is_one_request_for_the_mover_and_none_for_a_watcher(gm):
 
 
 def test_a_preview_shows_the_victory_that_would_vanish_and_each_result_that_changes(gm):
-    conflict = gm.open(EXAMPLE)
-    for command, faces in PLAY:
+    """At TN 10 Night Hawk's last roll has one success and not five, and Peregrine's 8 then resists the blow."""
+    conflict, judge = gm.open(EXAMPLE), {"type": "tros.judge", "participant": "hawk", "modifier": 0}
+    for command, faces in [*PLAY[:-1], (judge, []), PLAY[-1]]:
         result = gm.send(conflict, wire(command), faces=faces)
-    assert result["conflict"]["outcome"]["winner"] == "hawk"
-    last = gm.get(f"{conflict}/log")["items"][-2]
-    roll = next(event for event in last["events"] if event["type"] == "rolled")
-    body = {
-        "version": last["version"],
-        "reason": "",
-        "dice": "keep",
-        "roll": roll["name"],
-        "faces": [10] * roll["count"],
-    }
-    body["command"] = last["events"][0]["command"]
+    body = {"version": result["version"] - 1, "reason": "", "dice": "keep", "command": judge | {"modifier": 3}}
     preview = gm.post(f"{conflict}/amendments", body | {"preview": True})
     done = gm.post(f"{conflict}/amendments", body)
     assert done["outcome_change"] == {"before": result["conflict"]["prompt"], "after": done["conflict"]["prompt"]}
     (change,) = done["changes"]
-    assert change["version"] == result["version"] and any("convinced" in line for line in change["before"])
-    assert preview["stopped"] or (preview["changes"], preview["outcome_change"]) == ([change], done["outcome_change"])
+    assert change["version"] == result["version"]
+    assert "Night Hawk wins by 5 (5 against 0)." in change["before"]
+    assert "Night Hawk wins by 1 (1 against 0)." in change["after"]
+    assert (preview["changes"], preview["outcome_change"]) == ([change], done["outcome_change"])
 
 
 def test_seats_that_roll_at_the_same_moment_at_an_empty_table_get_one_scene(gm):
