@@ -51,7 +51,7 @@ export async function takeSeat(baseUrl, tokens, token) {
     }
   }
   const own = (notes()[note] ??= newToken());
-  const swap = new Client(baseUrl, () => token).call("POST /v1/me/token", {}, { token: own });
+  const swap = new Client(baseUrl, () => token).call("POST /v1/me/token", {}, { token: own, name: deviceName() });
   const failure = await swap.then(
     () => null,
     (error) => error,
@@ -62,6 +62,22 @@ export async function takeSeat(baseUrl, tokens, token) {
   await tokens.set(own);
   delete notes()[note];
   return me;
+}
+
+/** Such as "Firefox on Android". Each browser also claims to be those after it in the list, and so does each system. */
+function deviceName() {
+  const first = (/** @type {Record<string, RegExp>} */ marks) =>
+    Object.keys(marks).find((name) => marks[name].test(navigator.userAgent));
+  const browser = first({ Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ });
+  const system = first({
+    iPhone: /iPhone/,
+    iPad: /iPad/,
+    Android: /Android/,
+    Windows: /Windows/,
+    Mac: /Mac/,
+    Linux: /Linux/,
+  });
+  return `${browser ?? "A browser"}${system ? ` on ${system}` : ""}`;
 }
 
 function newToken() {

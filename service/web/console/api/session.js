@@ -17,7 +17,7 @@ const SLOW_SECONDS = 2;
  * @property {{board: Api.Board, entry: Api.Entry} | null} past An earlier version, while the user steps through history.
  * @property {Api.Entry[]} entries The latest, oldest first. They arrive after the board.
  */
-/** @typedef {`POST /v1/conflicts/{id}/${"commands" | "disputes" | "disputes/{dispute}/dismiss" | "undo" | "amendments"}`} Write */
+/** @typedef {`POST /v1/conflicts/{id}/${"commands" | "disputes" | "disputes/{dispute}/dismiss" | "undo" | "amendments" | "standing-orders"}`} Write */
 
 export class Session {
   /** @type {Api.Seat[]} */ seats = [];

@@ -8,6 +8,7 @@ import { fill, h } from "../ui/dom.js";
 import { showLink } from "../ui/links.js";
 import { day, label } from "../ui/words.js";
 import { held, update } from "./keyring.js";
+import { turnsOf } from "./turns.js";
 
 /**
  * @typedef {object} Host
@@ -23,7 +24,7 @@ export async function home(host) {
   async function redraw() {
     const { keys, admin } = held();
     const tables = admin && (await adminPanel(host, host.clientFor(admin), redraw));
-    const seats = Object.keys(keys).length > 0 && seatList(redraw);
+    const seats = Object.keys(keys).length > 0 && seatList(host, redraw);
     const signIn = signInForm(host.enter, host.trouble, host.retry);
     fill(
       node,
@@ -36,9 +37,9 @@ export async function home(host) {
   return node;
 }
 
-/** @param {() => unknown} redraw */
-function seatList(redraw) {
-  const rows = Object.values(held().keys).map(({ seat, tableName }) => {
+/** @param {Host} host @param {() => unknown} redraw */
+function seatList(host, redraw) {
+  const rows = Object.values(held().keys).map(({ token, seat, tableName }) => {
     const warning = h("p", "This browser will no longer hold the seat. Getting it back takes a new link.");
     const forget = (/** @type {Element} */ near) =>
       ask(near, `Leave ${tableName}`, warning, submit("Leave", "danger"), () => {
@@ -51,6 +52,7 @@ function seatList(redraw) {
       "li.row",
       link,
       button("Leave", forget, { class: "quiet", "aria-label": `Leave ${seat.name}'s seat at ${tableName}` }),
+      turnsOf(host.clientFor(token), seat),
     );
   });
   return h("section.panel", h("h2", "Your seats"), h("ul.rows", rows));

@@ -1,6 +1,7 @@
 // The log, newest first.
 
 /** @import {Play, Session} from "../api/session.js" */
+import { bookmark } from "../post/bookmark.js";
 import { button } from "../ui/controls.js";
 import { fill, h, painter } from "../ui/dom.js";
 import { explained } from "../ui/help.js";
@@ -18,7 +19,7 @@ const FATES = {
 /** @param {Session} session @param {HTMLElement} history */
 export function logPanel(session, history) {
   const [list, foot] = [h("ol.entries"), h("div.buttons")];
-  const paintFoot = painter(foot);
+  const [paintFoot, markPlace] = [painter(foot), bookmark(session, list)];
   /** @type {Map<string, HTMLElement>} */
   let rows = new Map();
 
@@ -35,6 +36,7 @@ export function logPanel(session, history) {
       rows.set(facts, element);
     }
     if ([...rows.keys()].join() !== [...before.keys()].join()) fill(list, [...rows.values()]);
+    markPlace(conflict, entries);
     const more = entries[0]?.version > 1;
     paintFoot([more, conflict.title], () => [
       more && button("Show earlier", () => session.readFurtherBack()),

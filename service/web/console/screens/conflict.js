@@ -11,6 +11,7 @@ import { movesPanel } from "../play/moves.js";
 import { rollBox } from "../play/roll-box.js";
 import { disputeCards, returnTo, undoLastPlay } from "../play/rulings.js";
 import { status } from "../play/status.js";
+import { absenceNotes, waitBegan, waitingSince } from "../post/waiting.js";
 import { attempt, button, dialog, field, select } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
 
@@ -22,7 +23,9 @@ export function conflictScreen(session, id, ways) {
   const [paintHead, paintBanner, paintDisputes, paintLatest] = [head, banner, disputes, latest].map(painter);
   const [moves, history, guide] = [movesPanel(session), historyBar(session), guidePanel(session)];
   const [felt, box, log] = [boardView(session, moves.onPiece), rollBox(session), logPanel(session, history.node)];
-  const play = h("div.play", banner, disputes, latest, felt.node, moves.node);
+  const absences = h("section.absences");
+  const paintAbsences = painter(absences);
+  const play = h("div.play", banner, absences, disputes, latest, felt.node, moves.node);
   const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, box.node, log.node)));
   node.addEventListener("moved", () => latest.checkVisibility() && banner.scrollIntoView({ block: "nearest" }));
 
@@ -32,8 +35,12 @@ export function conflictScreen(session, id, ways) {
     const { board, conflict, past, entries } = play;
     const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
     paintHead([conflict.title, conflict.finished, seat], () => title(session, conflict, ways));
-    paintBanner([status(session, conflict), board.prompt, past?.entry], () =>
+    paintBanner([status(session, conflict), board.prompt, waitBegan(session, conflict), past?.entry], () =>
       past ? pastBanner(session, past) : turnBanner(session, board, moves.focus),
+    );
+    const arranged = conflict.cast.map((each) => [each.name, each.seat, each.lent_by, each.standing_orders]);
+    paintAbsences([arranged, conflict.held_orders, conflict.finished, session.seats], () =>
+      absenceNotes(session, conflict),
     );
     paintDisputes([conflict.disputes, seat], () => disputeCards(session, play));
     paintLatest(last ?? null, () => last && lines(last.events));
@@ -59,7 +66,16 @@ function title(session, conflict, ways) {
 function turnBanner(session, { conflict, prompt }, toMoves) {
   const { kind, headline } = status(session, conflict);
   const jump = kind === "yours" && button("To your moves", toMoves, { class: "quiet jump" });
-  return h("p.banner", { class: kind }, kind !== "waiting" && h("strong", headline), " ", h("span.grow", prompt), jump);
+  return h(
+    "p.banner",
+    { class: kind },
+    kind !== "waiting" && h("strong", headline),
+    " ",
+    h("span.grow", prompt),
+    " ",
+    waitingSince(session, conflict),
+    jump,
+  );
 }
 
 /** @param {Session} session @param {NonNullable<Play["past"]>} past */

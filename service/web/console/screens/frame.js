@@ -22,6 +22,7 @@ const PAGES = {
   "": async () => (await import("./lobby.js")).lobby,
   new: async () => (await import("./new-conflict.js")).newConflict,
   draft: async () => (await import("./new-conflict.js")).storedDraft,
+  you: async () => (await import("./your-seat.js")).yourSeat,
 };
 
 /** @param {Session} session @param {Suggest} suggest */

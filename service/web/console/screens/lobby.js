@@ -4,6 +4,7 @@
 /** @import {Ways} from "./frame.js" */
 import { rollBox } from "../play/roll-box.js";
 import { status } from "../play/status.js";
+import { waitingSince } from "../post/waiting.js";
 import { button } from "../ui/controls.js";
 import { h, painter } from "../ui/dom.js";
 import { die } from "../ui/pieces.js";
@@ -66,6 +67,7 @@ function row(session, conflict) {
     "span.grow",
     h("strong", conflict.title),
     h("span.hint", `${session.game(conflict.ruleset)?.name} · ${day(conflict.opened_at)}`),
+    waitingSince(session, conflict),
   );
   const tags = [
     conflict.disputes.length > 0 && h("span.tag.bad", "Disputed"),

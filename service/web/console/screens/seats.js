@@ -28,7 +28,12 @@ export function seatsPanel(session) {
 /** @param {Session} session @param {Api.Seat} seat */
 function seatRow(session, seat) {
   const mine = seat.id === session.seat.id;
-  const facts = [label(seat.role), mine ? "you" : !seat.claimed && "not here yet", seat.physical_dice && "own dice"];
+  const facts = [
+    label(seat.role),
+    mine ? "you" : !seat.claimed && "not here yet",
+    seat.physical_dice && "own dice",
+    seat.standing_orders && "standing orders",
+  ];
   const change = { class: "quiet", "aria-label": `Change ${seat.name}'s seat`, "data-key": seat.id };
   return h(
     "li.row",
@@ -38,6 +43,7 @@ function seatRow(session, seat) {
       [...seat.name.trim()][0],
     ),
     h("span.grow", h("strong", seat.name), h("span.hint", facts.filter(Boolean).join(" · "))),
+    mine && button("Your seat", () => session.open(null, "you")),
     session.isGm && button("Change", (near) => changeSeat(session, seat, near), change),
   );
 }

@@ -11,6 +11,7 @@ import { takeSeat, whyRefused } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
 import { Follower } from "../api/follower.js";
 import { Session } from "../api/session.js";
+import { notifier } from "../post/notifications.js";
 import { ignoreDoubleClicks } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { offerHelp } from "./help.js";
@@ -158,9 +159,11 @@ export class MootTable extends HTMLElement {
     const follower = new Follower(session.client, session.table, listener, { with: "board" });
     signal.addEventListener("abort", () => follower.stop());
     addEventListener("focus", catchUp, { signal });
+    const notify = notifier(session);
     session.changed = () => {
       if (signal.aborted) return;
       screen.update();
+      notify();
       const conflict = session.play?.conflict;
       const awaited = session.conflicts.some((each) => session.isAwaitedIn(each));
       [this.#wanted, this.#page] = [session.conflictId, session.page];
