@@ -25,15 +25,11 @@ def send(page, words):
     page.keyboard.press("Enter")
 
 
-def toggle_the_dice(page):
-    press(page, re.compile("^Dice$"))
-
-
 def with_real_dice(page, notation, faces):
     field(page, "Roll or talk").fill(notation)
-    toggle_the_dice(page)
+    press(page, "Tray of dice")
     field(page.locator(".roll-box"), "I roll real dice").check()
-    toggle_the_dice(page)
+    press(page, "Tray of dice")
     press(page, re.compile("^Roll$"))
     field(page, "Faces").fill(faces)
     press(page, "Use these dice")
@@ -42,7 +38,7 @@ def with_real_dice(page, notation, faces):
 
 def test_the_first_roll_at_an_empty_table_opens_a_free_scene(gm, visit, audit):
     page, watching = visit(link(gm.invite("Ana")), **PHONE), visit(link(gm.invite("Sam", "spectator")))
-    toggle_the_dice(page)
+    press(page, "Tray of dice")
     for sides in 6, 6, 4:
         press(page, f"Add a die of {sides} sides")
     expect(field(page, "Roll or talk")).to_have_value("2d6+d4")
@@ -74,7 +70,7 @@ def test_a_blind_roll_is_hidden_until_the_gm_reveals_it(gm, visit):
     ana = gm.invite("Ana")
     conflict, page, gms = argument(gm, ana), visit(link(ana)), visit(link(gm))
     field(page, "Roll or talk").fill("d100 # listen")
-    toggle_the_dice(page)
+    press(page, "Tray of dice")
     field(page, "Who sees the roll").select_option("Only the GM")
     field(page, "Roll for").select_option("Night Hawk")
     press(page, "Roll blind")

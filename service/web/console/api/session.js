@@ -39,6 +39,8 @@ export class Session {
   /** What to do when the entry with each of these idempotency keys is heard. @type {Map<unknown, () => void>} */
   #unconfirmed = new Map();
   #listIsStale = true;
+  /** It holds entries that have since been struck, or that this seat now sees more or less of. */
+  #logIsStale = false;
   #depth = LOG_STEP;
   #read = coalesced(() => this.#readScreen().catch((error) => this.failed(error)));
   #readLog = coalesced(() => this.#readEntries().catch((error) => this.failed(error)));
@@ -99,6 +101,7 @@ export class Session {
 
   readFurtherBack() {
     this.#depth += 4 * LOG_STEP;
+    this.#logIsStale = true;
     return this.#readLog();
   }
 
@@ -166,7 +169,8 @@ export class Session {
     if (play?.conflict.id !== entry.conflict) return this.refresh();
     const next = (play.entries.at(-1)?.version ?? 0) + 1;
     if (entry.version === next) [play.entries, this.#depth] = [[...play.entries, entry], this.#depth + 1];
-    if (entry.version > next || !LEAVE_THE_LOG_ALONE.includes(entry.kind)) this.#readLog();
+    this.#logIsStale ||= !LEAVE_THE_LOG_ALONE.includes(entry.kind);
+    if (entry.version > next || this.#logIsStale) this.#readLog();
   }
 
   /** Replies and entries overtake each other, so a board may be older than the one in hand. @param {Api.Board} board */
@@ -184,14 +188,16 @@ export class Session {
     const [{ items }, read] = await Promise.all([seats, this.#readBoards(id, at), this.#readList()]);
     if (id !== this.conflictId || at !== this.at) return;
     this.seats = items;
-    this.seat = items.find((each) => each.id === this.seat.id) ?? this.seat;
+    const seat = items.find((each) => each.id === this.seat.id) ?? this.seat;
+    this.#logIsStale ||= seat.role !== this.seat.role;
+    this.seat = seat;
     this.conflictId = read && id;
     const entries = this.play?.conflict.id === id ? this.play.entries : null;
     const board = read && (entries && this.play ? newer(read.board, this.play.board) : read.board);
     this.play = read && board && { board, conflict: board.conflict, past: read.past, entries: entries ?? [] };
     if (board) this.#take(board);
     this.changed();
-    if (board && !(at && entries)) this.#readLog();
+    this.#readLog();
   }
 
   async #readList() {
@@ -222,7 +228,13 @@ export class Session {
   async #readEntries() {
     if (!this.play) return;
     const { id, version, ruleset } = this.play.conflict;
-    const [entries] = await Promise.all([this.#entriesAfter(id, version - this.#depth), this.#readGuide(ruleset)]);
+    if (!this.#logIsStale && this.guide && Number(this.play.entries.at(-1)?.version) >= version) return;
+    this.#logIsStale = false;
+    const reads = /** @type {const} */ ([this.#entriesAfter(id, version - this.#depth), this.#readGuide(ruleset)]);
+    const [entries] = await Promise.all(reads).catch((error) => {
+      this.#logIsStale = true;
+      throw error;
+    });
     if (this.play?.conflict.id !== id) return;
     const heardSince = this.play.entries.filter((each) => each.version > (entries.at(-1)?.version ?? 0));
     this.play.entries = [...entries, ...heardSince];

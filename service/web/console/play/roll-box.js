@@ -178,7 +178,7 @@ function newBox(session) {
   const unfold = (open) => ([tray.hidden, handle.ariaExpanded] = [!open, String(open)]);
   const handle = h(
     "button.quiet.dice-handle",
-    { type: "button", "aria-label": "Dice", "data-repeats": true },
+    { type: "button", "aria-label": "Tray of dice", "data-repeats": true },
     die(20, "", "hit"),
   );
   const line = h("div.line", handle, box, go);
