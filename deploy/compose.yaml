@@ -33,6 +33,7 @@ services:
       MOOT_ADMIN_TOKEN: ${MOOT_ADMIN_TOKEN:?Set MOOT_ADMIN_TOKEN in deploy/.env}
       MOOT_METRICS_TOKEN: ${MOOT_METRICS_TOKEN:-}
       MOOT_PUBLIC_URL: https://${MOOT_DOMAIN:?Set MOOT_DOMAIN in deploy/.env}
+      MOOT_WEBHOOK_ALLOW: ${MOOT_WEBHOOK_ALLOW:-}
       MOOT_WORKERS: ${MOOT_WORKERS:-1}
       # Safe only while this service publishes no port: whoever reaches it can claim any address.
       FORWARDED_ALLOW_IPS: "*"

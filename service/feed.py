@@ -80,8 +80,11 @@ class Feed:
         self._log, self._summaries, self._tables = log, summaries, tables
         self._channels: dict[str, Channel] = {}
         self.closed = False
+        self.written: set[str] = set()
+        """The tables that this process has written to since the webhooks' dispatcher last looked."""
 
     def publish(self, table: str, position: int, entries: Sequence[Entry], conflict: Conflict) -> None:
+        self.written.add(table)
         if channel := self._channels.get(table):
             channel.add([Posted(each, entry, conflict, None) for each, entry in enumerate(entries, position + 1)])
 

@@ -22,6 +22,9 @@ from service.store.steps import Steps
 from service.store.summaries import Summaries
 from service.store.tables import Tables
 from service.store.tallies import Tallies
+from service.store.webhooks import Webhooks
+from service.webhooks.dispatcher import Dispatcher
+from service.webhooks.reader import Reader
 
 T = TypeVar("T")
 
@@ -39,13 +42,15 @@ class Moot:
         self.drafts = Drafts(self.database)
         self.house_rules = HouseRules(self.database)
         self.tallies = Tallies(self.database, self.summaries)
+        self.webhooks = Webhooks(self.database)
+        self.dispatcher = Dispatcher(settings, self.webhooks, Reader(self.log, self.summaries, self.feed), self.feed)
         self.access = Access(settings, self.tables)
         self.streams = Streams(STREAMS_FOR_A_SEAT if settings.rate_limit else 0)
         self._threads = ThreadPoolExecutor(2)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with self.database.running():
+        async with self.database.running(), self.dispatcher.running():
             poll = asyncio.create_task(self.feed.poll_forever())
             try:
                 yield

@@ -13,7 +13,7 @@ from domain.engine.transaction import Sender, Transaction
 from domain.refusals import Refused
 from projections.summary import Summary, project
 from service.feed import Feed
-from service.store.appends import Append, Appends, Once
+from service.store.appends import Append, Appends, Once, key_reused
 from service.store.log import Log
 from service.store.summaries import Summaries
 from service.store.tables import no_such_table
@@ -95,7 +95,7 @@ class Referee:
         if not once or not (found := await self._log.answered(table, once.seat, once.key)):
             return None
         if found.fingerprint != once.fingerprint:
-            raise Refused("idempotency_key_reused", "This Idempotency-Key has already been used for another request.")
+            raise key_reused()
         history = await self._summaries.history(table, found.conflict, found.last, found.last)
         entries = await self._log.entries(table, found.conflict, found.first - 1, found.last)
         return Receipt(entries, history.at(found.last))

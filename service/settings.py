@@ -20,6 +20,8 @@ class Settings(msgspec.Struct, frozen=True):
     metrics_token: str | None = None
     embedded_in: str | None = None
     """The data folder, if the database is the embedded one."""
+    webhook_allow: tuple[str, ...] = ()
+    """The networks that webhooks may reach besides public addresses, and by plain HTTP too."""
 
     def export(self) -> None:
         os.environ[_VARIABLE] = msgspec.json.encode(self).decode()

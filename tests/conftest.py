@@ -18,7 +18,7 @@ def new_database():
 
 @pytest.fixture(scope="session")
 def server(new_database):
-    with Server(database_url=new_database()) as server:
+    with Server(database_url=new_database(), webhook_allow="127.0.0.0/8") as server:
         yield server
         assert '"level":"error"' not in server.log(), [line for line in server.log().splitlines() if "error" in line]
 

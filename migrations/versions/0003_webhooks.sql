@@ -11,7 +11,7 @@ CREATE TABLE webhooks (
     cursor        bigint NOT NULL,             -- the position at which the last request that was wholly sent ends
     sent          integer NOT NULL DEFAULT 0,  -- how many lines or entries of the next request were sent
     paused        boolean NOT NULL DEFAULT false,
-    due_at        timestamptz,  -- when any process may claim it; null while it has nothing to send, or is paused
+    due_at        timestamptz,  -- when any process may claim it; null while it has nothing to send
     lease         uuid,         -- the claim of the process that is sending, which lapses at `due_at`
     failures      integer NOT NULL DEFAULT 0,  -- in a row
     failing_since timestamptz,
@@ -23,7 +23,7 @@ CREATE TABLE webhooks (
     fingerprint   text,  -- and a hash of that request
     PRIMARY KEY (table_id, id)
 );
-CREATE INDEX webhooks_due ON webhooks ((failures > 0), due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX webhooks_due ON webhooks ((failures > 0), due_at) WHERE due_at IS NOT NULL AND NOT paused;
 
 CREATE TABLE handles (
     table_id uuid NOT NULL,

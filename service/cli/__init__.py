@@ -10,7 +10,7 @@ from typing import IO
 import click
 
 from service.cli.backup import backup, restore
-from service.cli.options import data_folder, database, database_options, option
+from service.cli.options import data_folder, database, database_options, networks, option
 from service.cli.tokens import kept_admin_token, token
 from service.settings import DEFAULT_RATE_LIMIT, Settings
 
@@ -31,6 +31,7 @@ def main() -> None:
 @option("--admin-token", "Manages tables. Without one, Moot makes one and keeps it in the data folder.", type=token)
 @option("--metrics-token", "Reads /metrics, and nothing else.", type=token)
 @option("--rate-limit", "Requests a minute per seat; 0 for none.", default=DEFAULT_RATE_LIMIT, type=click.IntRange(0))
+@option("--webhook-allow", "Private networks that webhooks may reach.", default="", type=networks, metavar="NETWORKS")
 def serve(
     host: str,
     port: int,
@@ -42,6 +43,7 @@ def serve(
     admin_token: str | None,
     metrics_token: str | None,
     rate_limit: int,
+    webhook_allow: tuple[str, ...],
 ) -> None:
     """Serve the API and the console."""
     _import_quickly()
@@ -61,7 +63,8 @@ def serve(
         if metrics_token == admin:
             raise click.BadParameter("it must not be the admin token", param_hint="--metrics-token")
         embedded_in = None if database_url else str(data_folder(data_dir))
-        settings = Settings(url, admin, public_url and public_url.rstrip("/"), rate_limit, metrics_token, embedded_in)
+        public_url = public_url and public_url.rstrip("/")
+        settings = Settings(url, admin, public_url, rate_limit, metrics_token, embedded_in, webhook_allow)
         settings.export()
         address = local_url(listener)
         click.echo(f"Moot is serving at {address}")

@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, Final
 
@@ -26,6 +27,14 @@ def data_folder(data_dir: Path | None) -> Path:
     from service.embedded import default_data_dir
 
     return (data_dir or default_data_dir()).expanduser()
+
+
+def networks(text: str) -> tuple[str, ...]:
+    """IP networks or single addresses, with commas or spaces between them."""
+    try:
+        return tuple(str(ip_network(each, strict=False)) for each in text.replace(",", " ").split())
+    except ValueError as error:
+        raise click.BadParameter(f"{error}. Give networks such as 127.0.0.0/8,10.1.2.3.") from None
 
 
 def overwrite_option(help: str) -> Callable[[Any], Any]:

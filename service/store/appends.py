@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from domain.engine.events import Seated
 from domain.engine.transaction import Written
+from domain.refusals import Refused
 from projections.summary import Projected
 from service.store.batcher import Batcher
 from service.store.database import Database
@@ -25,6 +26,10 @@ class Once(NamedTuple):
     seat: str
     key: str
     fingerprint: str
+
+
+def key_reused() -> Refused:
+    return Refused("idempotency_key_reused", "This Idempotency-Key has already been used for another request.")
 
 
 class Append(NamedTuple):

@@ -15,6 +15,7 @@ from psycopg.sql import SQL, Composable, Identifier
 from domain.refusals import Missing, Refused, Stale
 from service.store.database import Row, is_id
 from service.store.schema import Schema, schema_of
+from service.store.webhooks import AFTER_A_RESTORE
 
 _MANIFEST: Final = "moot-backup.json"
 _SCRATCH: Final = "moot_restore"
@@ -142,6 +143,7 @@ def restore(url: str, backup: Backup, only: str | None = None, *, overwrite: boo
             _load(connection, backup, only)
         else:
             _load_older(schema, backup, only)
+        connection.execute(SQL("{} WHERE {}").format(SQL(AFTER_A_RESTORE), _of("webhooks", only)))
         if only is None:
             connection.execute(SQL("ANALYZE {}").format(_listed([*tables_of(connection)])))
         elif epoch is not None:

@@ -13,7 +13,7 @@ from domain.refusals import Missing, Refused, Stale
 from domain.rulesets import RULESETS
 from domain.text import Id, Ref
 from projections.sheets import AnyFields
-from service.store.appends import Once
+from service.store.appends import Once, key_reused
 from service.store.database import Database, is_id
 from service.store.tables import no_such_table
 
@@ -98,9 +98,7 @@ class Drafts:
             earlier = await (await connection.execute(sql, [table, seat, key])).fetchone()
             id, first_request = earlier or (str(uuid4()), fingerprint)
             if first_request != fingerprint:
-                raise Refused(
-                    "idempotency_key_reused", "This Idempotency-Key has already been used for another request."
-                )
+                raise key_reused()
             if not earlier:
                 if (await connection.execute("SELECT FROM drafts WHERE table_id = %s", [table])).rowcount >= MAX_DRAFTS:
                     raise Refused("too_many_drafts", f"A table has {MAX_DRAFTS} drafts at the most; delete some.")

@@ -77,6 +77,12 @@ class Log:
                 placed.append(Placed(after, _entry(row)))
         return placed, after
 
+    async def ends_of_requests(self, table: str, after: int, limit: int) -> list[int]:
+        """The position of the last entry that each of the next requests wrote."""
+        sql = """SELECT position + wrote - 1 FROM entries WHERE table_id = %s AND position > %s AND wrote IS NOT NULL
+                 ORDER BY position LIMIT %s"""
+        return [position for (position,) in await self._database.rows(sql, [table, after, limit])]
+
     async def struck(self, table: str, page: Sequence[Entry], last: int) -> dict[int, Strike]:
         """Which of a run of one conflict's entries are undone, as of its version `last`."""
         if not page or page[0].header.version >= last:

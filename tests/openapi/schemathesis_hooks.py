@@ -19,6 +19,8 @@ from tests.server import Client
 
 ADMIN = Client(os.environ["MOOT_URL"], os.environ["MOOT_ADMIN_TOKEN"])
 ID = re.compile(r"[0-9a-f-]{36}")
+RECEIVER = f"{ADMIN.url}/no-receiver"
+"""It replaces every webhook's address, so that no made-up one is looked up or posted to."""
 PLACEHOLDER = "Bearer to-be-chosen"
 REVOKING = {"erase_table", "change_seat", "delete_seat", "reissue_token", "swap_token"}
 GAMES = cycle(random_play.GAMES)
@@ -69,6 +71,8 @@ class Placeholder:
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    if isinstance(case.body, dict) and isinstance(url := case.body.get("url"), str) and 0 < len(url) <= 2000:
+        case.body = case.body | {"url": RECEIVER}
     if re.fullmatch(r"[1-5]?\d(\.\d+)?|60(\.0)?", str(case.query.get("wait"))):
         case.query["wait"] = 0.01
     if case.headers.get("Authorization") == PLACEHOLDER:
@@ -133,6 +137,9 @@ def put_real_things(case):
         gm.call("PUT", f"{table}/characters/tros/guard", REQUESTS["save_character"]["tros"])
     if made_up(path.get("draft")) or (is_example and "draft" in path):
         path["draft"] = a_draft(gm)
+    if made_up(path.get("webhook")) or (is_example and "webhook" in path):
+        gm.request("POST", f"{table}/webhooks", {"url": RECEIVER, "format": "slack"})
+        path["webhook"] = gm.get(f"{table}/webhooks")["items"][-1]["id"]
     if name == "load_spreadsheet" and name not in SUCCEEDED:
         case.body = gm.request("GET", f"{table}/house-rules/torg/deck/csv").content
     if name == "restore_table" and name not in SUCCEEDED and not case.query:

@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 
 def test_it_finds_nothing(new_database, tmp_path):
-    with Server(database_url=new_database(), rate_limit=0) as server:
+    with Server(database_url=new_database(), rate_limit=0, webhook_allow="127.0.0.0/8") as server:
         program = [Path(sys.executable).with_name("schemathesis"), f"--config-file={HERE / 'schemathesis.toml'}"]
         variables = environment(url=server.url, admin_token=server.admin_token) | {"PYTHONPATH": str(HERE.parents[1])}
         run = subprocess.run([*program, "run", f"{server.url}/openapi.json"], cwd=tmp_path, env=variables)

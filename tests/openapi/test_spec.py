@@ -158,6 +158,9 @@ def test_the_examples_are_true(server, spec):
     for name in ["save_character", "copy_character", "save_house_rules", "list_warnings", "save_draft", "open_draft"]:
         tell(gm, name)
     tell(gm, "change_conflict")
+    ids["webhook"] = tell(gm, "create_webhook", "local")["id"]
+    tell(gm, "change_webhook", "local")
+    tell(gm, "save_handles", "local")
     told |= {"load_spreadsheet", "restore_table"}  # Their bodies are files.
     assert told == {
         name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each["responses"])

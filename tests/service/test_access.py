@@ -8,6 +8,7 @@ from tests.example import EXAMPLE, REQUESTS, SETUP, adjust, play_example
 
 SEATS = {"gm", "player", "spectator"}
 EVERYONE = {*SEATS, "admin", "nobody", "stranger", "forger"}
+WEBHOOK = {"url": "http://127.0.0.1/never-posted-to", "format": "json"}
 
 # Who may call each operation, and a body that they would succeed with.
 ROUTES = {
@@ -40,6 +41,13 @@ ROUTES = {
     "change_conflict": ({"gm"}, {"title": "Renamed"}),
     "get_recap": (SEATS, None),
     "list_corrections": (SEATS, None),
+    "create_webhook": ({"gm"}, WEBHOOK),
+    "list_webhooks": ({"gm"}, None),
+    "test_webhook": ({"gm"}, None),
+    "change_webhook": ({"gm"}, {"paused": True}),
+    "delete_webhook": ({"gm"}, None),
+    "get_handles": ({"gm", "player", "stranger"}, None),
+    "save_handles": ({"gm", "player", "stranger"}, {}),
     "back_up_table": ({"admin"}, None),
     "restore_table": ({"admin"}, None),
     "add_seat": ({"gm", "admin"}, {"name": "A seat", "role": "gm"}),
@@ -84,14 +92,14 @@ def test_the_walk_covers_the_spec(operations):
 @pytest.mark.parametrize("operation", ROUTES)
 def test_each_role_gets_in_only_where_it_may(server, operations, operation):
     (method, template), (allowed, body) = operations[operation], ROUTES[operation]
-    callers, ids = _a_table(server)
+    callers, ids = _a_table(server, template)
     for role in sorted(EVERYONE - allowed):
         status = {"nobody": 401, "forger": 401, "stranger": 404 if "{" in template else 403}.get(role, 403)
         assert callers[role].refusal(method, template.format(**ids), body)[0] == status, role
     assert callers["gm"].get(f"/v1/tables/{ids['table']}")["cursor"] == 3
     for role in sorted(allowed):
         if method != "get":
-            callers, ids = _a_table(server)
+            callers, ids = _a_table(server, template)
         if operation == "stream_table":
             with callers[role].stream() as lines:
                 assert next(lines).startswith("retry")
@@ -112,7 +120,7 @@ def test_a_gm_cannot_reach_another_tables_seat_through_their_own_table(server, o
     assert stranger.refusal("POST", f"/v1/tables/{stranger.table}/conflicts", body) == (422, "no_such_seat")
 
 
-def _a_table(server):
+def _a_table(server, template=""):
     gm = server.new_table()
     conflict = play_example(gm, 1)
     callers = {"gm": gm, "admin": server.admin, "nobody": server.client(), "stranger": server.new_table()}
@@ -127,4 +135,7 @@ def _a_table(server):
         "field": "deck",
         "draft": gm.post(f"/v1/tables/{gm.table}/drafts", EXAMPLE["open"])["id"],
     }
+    if "{webhook}" in template:
+        body = WEBHOOK | {"url": f"{server.url}/no-receiver"}
+        ids["webhook"] = gm.post(f"/v1/tables/{gm.table}/webhooks", body)["id"]
     return callers, ids | {"dispute": dispute["id"]}

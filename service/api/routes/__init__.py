@@ -18,13 +18,14 @@ from service.api.routes import (
     scenes,
     seats,
     tables,
+    webhooks,
 )
 
 ENDPOINTS = [
     each
     for module in (
         *(about, tables, seats, devices, absence, conflicts, scenes, play, disputes, audit, live),
-        *(characters, drafts, house_rules, afterwards, backups),
+        *(characters, drafts, house_rules, afterwards, backups, webhooks),
     )
     for each in vars(module).values()
     if isinstance(each, Endpoint)

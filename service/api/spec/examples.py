@@ -47,6 +47,9 @@ REQUESTS: Final[Mapping[str, Examples]] = {
     "list_warnings": {"tros": {"setup": RULESETS["tros"].example}},
     "save_draft": {"tros": {"title": "Tomorrow", "setup": RULESETS["tros"].example, "revision": 1}},
     "open_draft": {"tros": {}},
+    "create_webhook": {"local": {"url": "http://127.0.0.1:9000/moot", "format": "json"}},
+    "change_webhook": {"local": {"paused": True}},
+    "save_handles": {"local": {"slack": "U012AB3CD"}},
     "change_conflict": {"tros": {"title": "The manuscript, part one", "archived": True}},
     "assign_participant": {"to_the_gm": {"seat": None}},
 }

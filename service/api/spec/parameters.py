@@ -24,6 +24,7 @@ _IN_PATH: Final[dict[str, tuple[str, Json]]] = {
     "character": ("The character's id, as on their sheet.", {"type": "string", "minLength": 1}),
     "device": ("The device's id.", _UUID),
     "draft": ("The draft's id.", _UUID),
+    "webhook": ("The webhook's id.", _UUID),
     "field": ("The house rule, as in the game's `campaign.spreadsheets`.", {"type": "string", "minLength": 1}),
     "dispute": ("The dispute's id.", {"type": "integer", "minimum": 1}),
 }

@@ -5,7 +5,7 @@ import { label } from "../ui/words.js";
 const RETRY_SECONDS = [0.3, 1, 2, 4, 8];
 const TIMEOUT_SECONDS = 20;
 const OUTCOME_UNKNOWN = [0, 502, 503, 504];
-const TAKES_A_KEY = /^POST .*\/(conflicts|drafts)(?!.*\/odds$)/;
+const TAKES_A_KEY = /^POST .*\/(conflicts|drafts|webhooks$)(?!.*\/odds$)/;
 
 /** A refusal, or with status 0 no answer at all. Its message can be shown as it is. */
 export class Problem extends Error {

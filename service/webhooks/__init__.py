@@ -1,0 +1,1 @@
+"""Webhooks: what a spectator sees of a table, posted to Discord, Slack or an integrator's program."""
