@@ -15,6 +15,16 @@ def start(page, game):
     choose(page, game)
 
 
+def go_to(page, place):
+    """One of the table's pages."""
+    page.get_by_role("navigation", name="Conflicts").get_by_role("button").first.click()
+    press(page.get_by_role("navigation", name="The table’s pages"), place)
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
 def card(page, name):
     """By the name that it had when the form was last drawn."""
     return page.locator(".sheets > .item").filter(has=page.get_by_role("button", name=f"Remove {name}", exact=True))

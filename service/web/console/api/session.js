@@ -30,6 +30,8 @@ export class Session {
   conflictsWanted = 20;
   /** The user has ticked "I roll real dice". */
   wantsOwnDice = false;
+  /** Checks the hash chain, once it has loaded. @type {ReturnType<typeof import("../play/witness.js").witness> | null} */
+  witness = null;
   changed = () => {};
   /** @type {(error: unknown) => void} */
   failed = (error) => {
@@ -176,8 +178,11 @@ export class Session {
   /** Replies and entries overtake each other, so a board may be older than the one in hand. @param {Api.Board} board */
   #take(board) {
     const { conflict } = board;
-    if (!this.conflicts.some(({ id }) => id === conflict.id) && conflict.id !== this.conflictId) this.catchUp();
-    this.conflicts = this.conflicts.map((each) => (each.id === conflict.id ? newer(conflict, each) : each));
+    const isListed = conflict.archived || this.conflicts.some(({ id }) => id === conflict.id);
+    if (!isListed && conflict.id !== this.conflictId) this.catchUp();
+    this.conflicts = this.conflicts
+      .map((each) => (each.id === conflict.id ? newer(conflict, each) : each))
+      .filter((each) => !each.archived);
     if (this.play?.conflict.id === conflict.id && board.version >= this.play.board.version)
       Object.assign(this.play, { board, conflict });
   }
@@ -243,7 +248,7 @@ export class Session {
 
   /** @param {string} id @param {number} version @returns {Promise<Api.Entry[]>} */
   async #entriesAfter(id, version) {
-    const parameters = { id, after: Math.max(version, 0), limit: LOG_PAGE };
+    const parameters = { id, after: Math.max(version, 0), limit: LOG_PAGE, hashed: true };
     const { items, next } = await this.client.call("GET /v1/conflicts/{id}/log", parameters);
     return items.length < LOG_PAGE ? items : [...items, ...(await this.#entriesAfter(id, next))];
   }

@@ -43,10 +43,10 @@ export function optionsOf({ schema, draft, name }) {
 /** @param {Pick<Place, "schema" | "name">} place */
 export const titleOf = ({ schema, name }) => schema.json.title ?? label(name);
 
-/** Its description, with titles in place of the field names that it quotes. @param {Place} place */
+/** Its description, with titles in place of the field names that it quotes. @param {Pick<Place, "schema" | "name"> & Partial<Place>} place */
 export function about(place) {
   const { json, fields, kind } = place.schema;
-  const term = kind === "number" && place.draft.glossary.get(titleOf(place).toLowerCase());
+  const term = kind === "number" && place.draft?.glossary.get(titleOf(place).toLowerCase());
   const titled = (/** @type {string} */ _, /** @type {string} */ name) =>
     `“${fields[name]?.json.title ?? label(name)}”`;
   return String(json.description ?? (term || "")).replace(/`(\w+)`/g, titled);

@@ -4,6 +4,7 @@
 /** @import {Session} from "../api/session.js" */
 /** @import {Place} from "./fields.js" */
 /** @import {Schema} from "./schema.js" */
+import { allOf } from "../api/pages.js";
 import { ask, button, field, submit, textBox } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { numberIn } from "../ui/typed.js";
@@ -30,7 +31,7 @@ export class Roster {
     const [game, schemas, characters] = await Promise.all([
       session.client.call("GET /v1/rulesets/{ruleset}", { ruleset }),
       readSchemas(session.client),
-      charactersOf(session, ruleset),
+      allOf(session.client, "GET /v1/tables/{table}/characters", { table: session.table.id, ruleset }),
     ]);
     characters.sort((one, other) => one.name.localeCompare(other.name));
     return new Roster(session, game, schemas.setup(ruleset), characters);
@@ -244,16 +245,6 @@ export class Roster {
   }
 }
 
-/** @param {Session} session @param {string} ruleset @param {string} [after] @returns {Promise<Api.Character[]>} */
-async function charactersOf(session, ruleset, after) {
-  const { items, next } = await session.client.call("GET /v1/tables/{table}/characters", {
-    table: session.table.id,
-    ruleset,
-    after,
-  });
-  return next ? [...items, ...(await charactersOf(session, ruleset, next))] : items;
-}
-
 /** @param {Draft} draft */
 const everyoneIn = (draft) => [...draft.own(), ...draft.others];
 
@@ -267,7 +258,7 @@ const nameOn = ({ value: { name } }) => ({
 const roomAt = ({ parent }) => (parent?.schema.kind === "array" ? roomIn(parent) + 1 : 1);
 
 /** A name as it is matched. @param {string} name */
-const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+export const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
 /**
  * @param {Element} near @param {string} name @param {number} room @param {(count: number) => Promise<unknown>} make

@@ -8,6 +8,7 @@ import { fill, h } from "../ui/dom.js";
 import { showLink } from "../ui/links.js";
 import { day, label } from "../ui/words.js";
 import { held, update } from "./keyring.js";
+import { backUp, followTable, restorePanel } from "./moving.js";
 import { turnsOf } from "./turns.js";
 
 /**
@@ -21,9 +22,10 @@ import { turnsOf } from "./turns.js";
 /** @param {Host} host */
 export async function home(host) {
   const node = h("div.home");
-  async function redraw() {
+  /** @param {string} [news] */
+  async function redraw(news) {
     const { keys, admin } = held();
-    const tables = admin && (await adminPanel(host, host.clientFor(admin), redraw));
+    const tables = admin && (await adminPanel(host, host.clientFor(admin), redraw, news));
     const seats = Object.keys(keys).length > 0 && seatList(host, redraw);
     const signIn = signInForm(host.enter, host.trouble, host.retry);
     fill(
@@ -39,7 +41,8 @@ export async function home(host) {
 
 /** @param {Host} host @param {() => unknown} redraw */
 function seatList(host, redraw) {
-  const rows = Object.values(held().keys).map(({ token, seat, tableName }) => {
+  const rows = Object.values(held().keys).map((key) => {
+    const { token, seat, tableName } = key;
     const warning = h("p", "This browser will no longer hold the seat. Getting it back takes a new link.");
     const forget = (/** @type {Element} */ near) =>
       ask(near, `Leave ${tableName}`, warning, submit("Leave", "danger"), () => {
@@ -51,6 +54,7 @@ function seatList(host, redraw) {
     return h(
       "li.row",
       link,
+      button("Moved", (near) => followTable(near, key), { class: "quiet", "aria-label": `${tableName} has moved` }),
       button("Leave", forget, { class: "quiet", "aria-label": `Leave ${seat.name}'s seat at ${tableName}` }),
       turnsOf(host.clientFor(token), seat),
     );
@@ -58,8 +62,8 @@ function seatList(host, redraw) {
   return h("section.panel", h("h2", "Your seats"), h("ul.rows", rows));
 }
 
-/** @param {Host} host @param {Client} admin @param {() => unknown} redraw */
-async function adminPanel(host, admin, redraw) {
+/** @param {Host} host @param {Client} admin @param {(news?: string) => unknown} redraw @param {string} [news] */
+async function adminPanel(host, admin, redraw, news) {
   function forget() {
     update((ring) => delete ring.admin);
     return redraw();
@@ -85,6 +89,7 @@ async function adminPanel(host, admin, redraw) {
             items.map((table) => tableRow(admin, table, redraw)),
           ),
         ),
+      restorePanel(admin, redraw, news),
     ];
   } catch (error) {
     const wrong = error instanceof Problem && [401, 403].includes(error.status);
@@ -130,8 +135,9 @@ function tableRow(admin, { id: table, name, created_at }, redraw) {
   }
   const about = h("span.grow", h("strong", name), h("span.hint", `Since ${day(created_at)}`));
   return h(
-    "li.row",
+    "li.row.draft",
     about,
+    button("Back up", () => backUp(admin, { id: table, name }), { class: "quiet", "aria-label": `Back up ${name}` }),
     button("New GM link", reissue, { class: "quiet" }),
     button("Erase", erase, { class: "quiet" }),
   );

@@ -87,7 +87,7 @@ function showTable(seat, conflict, page) {
   });
   let arrived = false;
   table.addEventListener("moot-view", (/** @type {any} */ { detail: { conflict, page, title, awaited } }) => {
-    const hash = `#seat=${seat}${conflict ? `&conflict=${conflict}` : page ? `&page=${page}` : ""}`;
+    const hash = `#seat=${seat}${conflict ? `&conflict=${conflict}` : page ? `&page=${page.split("/").map(encodeURIComponent).join("/")}` : ""}`;
     if (hash !== location.hash) history[arrived ? "pushState" : "replaceState"](null, "", hash);
     [arrived, document.title] = [true, `${awaited ? "Your turn · " : ""}${title} · Moot`];
   });

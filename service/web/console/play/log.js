@@ -37,6 +37,7 @@ export function logPanel(session, history) {
     }
     if ([...rows.keys()].join() !== [...before.keys()].join()) fill(list, [...rows.values()]);
     markPlace(conflict, entries);
+    if (session.witness && head.nextSibling !== session.witness.seal) head.after(session.witness.seal);
     const more = entries[0]?.version > 1;
     paintFoot([more, conflict.title], () => [
       more && button("Show earlier", () => session.readFurtherBack()),

@@ -27,6 +27,10 @@ export function conflictScreen(session, id, ways) {
   const paintAbsences = painter(absences);
   const play = h("div.play", banner, absences, disputes, latest, felt.node, moves.node);
   const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, box.node, log.node)));
+  /** @type {{update: () => void} | undefined} */
+  let wings;
+  if (session.isGm)
+    import("../play/wings.js").then(({ wingsPanel }) => guide.node.after((wings = wingsPanel(session, id, ways)).node));
   node.addEventListener("moved", () => latest.checkVisibility() && banner.scrollIntoView({ block: "nearest" }));
 
   function update() {
@@ -34,7 +38,7 @@ export function conflictScreen(session, id, ways) {
     if (play?.conflict.id !== id) return;
     const { board, conflict, past, entries } = play;
     const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
-    paintHead([conflict.title, conflict.finished, seat], () => title(session, conflict, ways));
+    paintHead([conflict.title, conflict.finished, conflict.archived, seat], () => title(session, conflict, ways));
     paintBanner([status(session, conflict), board.prompt, waitBegan(session, conflict), past?.entry], () =>
       past ? pastBanner(session, past) : turnBanner(session, board, moves.focus),
     );
@@ -46,6 +50,7 @@ export function conflictScreen(session, id, ways) {
     paintLatest(last ?? null, () => last && lines(last.events));
     felt.update(past?.board ?? board, past ? [] : board.moves);
     for (const part of [moves, history, guide, box, log]) part.update(play);
+    wings?.update();
     node.classList.toggle("bare", !board.areas.length);
   }
   return { node, update };
@@ -59,7 +64,14 @@ function title(session, conflict, ways) {
     conflict.cast.length > 0 && button("Undo", (near) => undoLastPlay(session, near)),
   ];
   const name = h("h1", { tabindex: -1 }, h("bdi", conflict.title));
-  return [h("div.grow", name, h("p.eyebrow", session.game(conflict.ruleset)?.name)), h("div.buttons", tools)];
+  const relabel = async (/** @type {Element} */ near) => (await import("./archive.js")).rename(session, conflict, near);
+  const about = [
+    session.isGm &&
+      button("", relabel, { class: "quiet pencil", "aria-label": "Rename or archive", title: "Rename or archive" }),
+    conflict.archived && h("span.tag", "Archived"),
+    h("p.eyebrow", session.game(conflict.ruleset)?.name),
+  ];
+  return [h("div.grow", name, about), h("div.buttons", tools)];
 }
 
 /** @param {Session} session @param {Api.Board} board @param {() => void} toMoves */

@@ -23,6 +23,11 @@ const PAGES = {
   new: async () => (await import("./new-conflict.js")).newConflict,
   draft: async () => (await import("./new-conflict.js")).storedDraft,
   you: async () => (await import("./your-seat.js")).yourSeat,
+  roster: async () => (await import("./roster.js")).rosterPage,
+  character: async () => (await import("./character.js")).characterPage,
+  recap: async () => (await import("./recap.js")).recapPage,
+  fairness: async () => (await import("./fairness.js")).fairnessPage,
+  archive: async () => (await import("./archive.js")).archivePage,
 };
 
 /** @param {Session} session @param {Suggest} suggest */

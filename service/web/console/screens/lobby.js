@@ -19,7 +19,12 @@ export function lobby(session, _, ways) {
   const box = rollBox(session);
   const main = h("div.stack", box.node, conflicts);
   if (session.isGm) import("./drafts.js").then(({ draftsPanel }) => main.append(draftsPanel(session, ways)));
-  const node = h("div.lobby", h("h1", { tabindex: -1 }, session.table.name), h("div.columns", main, seats.node));
+  const node = h(
+    "div.lobby",
+    h("h1", { tabindex: -1 }, session.table.name),
+    places(session, ways),
+    h("div.columns", main, seats.node),
+  );
 
   function update() {
     paintStart(
@@ -31,6 +36,18 @@ export function lobby(session, _, ways) {
     box.update();
   }
   return { node, update };
+}
+
+/** The table's other pages. @param {Session} session @param {Ways} ways */
+function places({ isGm, seat }, ways) {
+  const pages = {
+    roster: isGm ? "Roster" : seat.role === "player" && "Your characters",
+    recap: "Recap",
+    fairness: "Fairness",
+    archive: "Archive",
+  };
+  const links = Object.entries(pages).map(([page, name]) => name && button(name, () => ways.visit(page)));
+  return h("nav.places", { "aria-label": "The table’s pages" }, links);
 }
 
 /** @param {Session} session */

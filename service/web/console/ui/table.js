@@ -147,6 +147,7 @@ export class MootTable extends HTMLElement {
       entry: (entry) => {
         screen.hear(entry);
         session.hear(entry);
+        session.witness?.hear(entry);
         this.#emit("moot-entry", entry);
       },
       seats: () => session.refresh(),
@@ -156,7 +157,7 @@ export class MootTable extends HTMLElement {
       },
       ended: () => this.restart(),
     };
-    const follower = new Follower(session.client, session.table, listener, { with: "board" });
+    const follower = new Follower(session.client, session.table, listener, { with: "board", hashed: true });
     signal.addEventListener("abort", () => follower.stop());
     addEventListener("focus", catchUp, { signal });
     const notify = notifier(session);
@@ -164,6 +165,7 @@ export class MootTable extends HTMLElement {
       if (signal.aborted) return;
       screen.update();
       notify();
+      session.witness?.update();
       const conflict = session.play?.conflict;
       const awaited = session.conflicts.some((each) => session.isAwaitedIn(each));
       [this.#wanted, this.#page] = [session.conflictId, session.page];
@@ -176,6 +178,10 @@ export class MootTable extends HTMLElement {
     };
     fill(this.#body, screen.node);
     session.changed();
+    import("../play/witness.js").then(({ witness }) => {
+      screen.node.prepend((session.witness = witness(session)).alarm);
+      session.changed();
+    });
   }
 
   /** @param {unknown} [error] @param {string} [token] The one that could not sign in. */

@@ -1,0 +1,57 @@
+// The GM's notes, and whoever waits in the wings of the draft that a conflict was opened from.
+
+/** @import {Session} from "../api/session.js" */
+/** @import {Ways} from "../screens/frame.js" */
+import { saveDrafts } from "../api/drafts.js";
+import { attempt, button, fold } from "../ui/controls.js";
+import { h, painter } from "../ui/dom.js";
+import { isolated } from "../ui/words.js";
+import { bringIn, joining } from "./entrance.js";
+
+/** It is hidden while there is nothing in it. @param {Session} session @param {string} id @param {Ways} ways */
+export function wingsPanel(session, id, ways) {
+  const node = h("section.panel.wings", { hidden: true, "aria-label": "In the wings" });
+  const paint = painter(node);
+  /** @type {Api.Wings} */
+  let wings = { draft: null, notes: "", items: [] };
+  const read = async () => (wings = await session.client.call("GET /v1/conflicts/{id}/wings", { id }));
+
+  /** They are read again, since a saved character may have changed meanwhile. @param {Api.Waiting[]} chosen */
+  async function enter(chosen) {
+    const ids = chosen.map(({ sheet }) => sheet.id);
+    for (const { sheet, seat, command, entered } of (await read()).items)
+      if (ids.includes(sheet.id) && !entered && !(await bringIn(session, id, node, joining(command, seat)))) break;
+    update();
+  }
+
+  /** @param {string} name @param {Api.Waiting[]} chosen */
+  const entrance = (name, chosen) =>
+    button(h("bdi", name), () => enter(chosen), { class: "quiet add", "aria-label": `Bring in ${isolated(name)}` });
+
+  function update() {
+    if (session.play?.conflict.id !== id) return;
+    const { cast, finished } = session.play.conflict;
+    const { draft, notes, items } = wings;
+    const waiting = items.filter(
+      ({ sheet, command }) => command && !finished && !cast.some((each) => each.id === sheet.id),
+    );
+    node.hidden = !notes && !waiting.length;
+    paint([notes, waiting], () => [
+      h(
+        "header",
+        h("h2", waiting.length ? "In the wings" : "Prepared"),
+        h("span.grow", h("span.tag.secret", "Only GMs see this")),
+        button("Edit", () => ways.visit(`draft/${draft}`), { class: "quiet", "aria-label": "Edit the draft" }),
+      ),
+      waiting.length > 0 &&
+        h(
+          "div.buttons",
+          waiting.length > 1 && entrance(`All ${waiting.length}`, waiting),
+          waiting.map((each) => entrance(`${each.sheet.name || "(unnamed)"}`, [each])),
+        ),
+      notes && fold("Your notes", "notes", h("p.notes", { dir: "auto", tabindex: 0 }, notes)),
+    ]);
+  }
+  attempt(node, () => saveDrafts().then(read).then(update));
+  return { node, update };
+}

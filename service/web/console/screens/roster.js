@@ -1,0 +1,144 @@
+// The table's characters between conflicts: all of them for the GM, and a player's own for them.
+
+/** @import {Session} from "../api/session.js" */
+/** @import {Page, Ways} from "./frame.js" */
+import { allOf } from "../api/pages.js";
+import { Roster, folded } from "../forms/roster.js";
+import { readSchemas } from "../forms/schema.js";
+import { sheetView } from "../forms/sheet.js";
+import { button, dialog, fold, textBox } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { die } from "../ui/pieces.js";
+import { counted } from "../ui/words.js";
+import { pageTitle } from "./page.js";
+
+/** Each group shows this many, and the others are found by name. */
+const MOST_SHOWN = 60;
+
+/** @type {Page} */
+export const rosterPage = (session, _, ways) => (session.isGm ? everyone(session, ways) : mine(session, ways));
+
+/** One for each game that has characters. @param {Session} session @param {Promise<Api.Character[]>} reading */
+async function rostersOf(session, reading) {
+  const [schemas, all] = await Promise.all([readSchemas(session.client), reading]);
+  const byGame = Map.groupBy(
+    all.toSorted((one, other) => one.name.localeCompare(other.name)),
+    (each) => `${each.ruleset}`,
+  );
+  /** @param {Api.RulesetInfo} game */
+  async function rosterOf({ id: ruleset }) {
+    const game = await session.client.call("GET /v1/rulesets/{ruleset}", { ruleset });
+    return new Roster(session, game, schemas.setup(ruleset), byGame.get(ruleset) ?? []);
+  }
+  return Promise.all(session.games.filter(({ id }) => byGame.has(id)).map(rosterOf));
+}
+
+/** @param {Session} session @param {Ways} ways */
+async function mine(session, ways) {
+  const rosters = await rostersOf(session, allOf(session.client, "GET /v1/me/characters", {}));
+  const cards = rosters.flatMap(({ game, sheet: schema, characters }) =>
+    characters.map(({ name, sheet, fallen }) =>
+      h(
+        "section.panel",
+        { "aria-label": name },
+        h("header", h("h2", h("bdi", name)), fallen && h("span.tag.bad", fallen)),
+        h("p.hint", game.name),
+        sheetView(schema, sheet, game.campaign.secret),
+      ),
+    ),
+  );
+  const none = h("p.empty", "You have no characters yet. Your GM gives you one.");
+  const title = pageTitle(
+    session.table.name,
+    "Your characters",
+    button("Close", () => ways.go(null)),
+  );
+  return { node: h("section.page", title, cards.length ? h("div.tiles.wide", cards) : none) };
+}
+
+/** @param {Session} session @param {Ways} ways */
+async function everyone(session, ways) {
+  const read = (/** @type {boolean} */ retired) =>
+    allOf(session.client, "GET /v1/tables/{table}/characters", { table: session.table.id, retired });
+  const rosters = await rostersOf(
+    session,
+    Promise.all([read(false), read(true)]).then((both) => both.flat()),
+  );
+  const [list, search] = [h("div.stack"), textBox({ placeholder: "Find by name", "aria-label": "Find a character" })];
+  search.hidden = rosters.flatMap((each) => each.characters).length < 10;
+
+  function draw() {
+    const sections = rosters.map((roster) => gameSection(roster, folded(search.value), ways)).filter(Boolean);
+    const advice = "Nobody is here yet. Make your characters now, or open a conflict: its cast is saved here.";
+    fill(list, sections.length ? sections : h("p.empty", search.value ? "Nobody has that name." : advice));
+  }
+  /** @param {Element} near */
+  async function create(near) {
+    const schemas = await readSchemas(session.client);
+    const games = session.games.filter(({ id }) => schemas.setup(id).fields.participants);
+    dialog(near, "A character for which game?", (close) => {
+      const row = (/** @type {Api.RulesetInfo} */ game) =>
+        button(
+          [die(game.die, game.die, "hit"), h("strong.grow", game.name)],
+          () => (close(), ways.visit(`character/${game.id}`)),
+          { class: "row" },
+        );
+      return h(
+        "ul.rows",
+        games.map((each) => h("li", row(each))),
+      );
+    });
+  }
+  search.oninput = draw;
+  draw();
+  const buttons = [button("New character", create, { class: "primary" }), button("Close", () => ways.go(null))];
+  return { node: h("section.page.roster", pageTitle(session.table.name, "Roster", buttons), search, list) };
+}
+
+/** @param {Roster} roster @param {string} sought @param {Ways} ways */
+function gameSection(roster, sought, ways) {
+  const { game, session } = roster;
+  const found = roster.characters.filter(({ name }) => folded(name).includes(sought));
+  const groups = Object.groupBy(found, ({ retired, template, seat }) =>
+    retired ? "retired" : template ? "templates" : seat ? "party" : "others",
+  );
+  /** @param {Api.Character} character */
+  function tile({ id, name, sheet, seat, fallen }) {
+    const player = session.seats.find((each) => each.id === seat);
+    const body = [
+      h("strong", h("bdi", name)),
+      player && h("span.tag", player.name),
+      fallen && h("span.tag.bad", fallen),
+      h("span.hint", roster.wear(sheet)),
+    ];
+    return button(body, () => ways.visit(`character/${game.id}/${id}`), { class: "tile", "data-key": id });
+  }
+  /** @param {Api.Character[]} characters */
+  const tiles = (characters) => [
+    h("div.tiles", characters.slice(0, MOST_SHOWN).map(tile)),
+    characters.length > MOST_SHOWN && h("p.hint", `Find the other ${characters.length - MOST_SHOWN} by name.`),
+  ];
+  /** @param {string} title @param {Api.Character[]} [characters] */
+  const group = (title, characters) =>
+    characters && h("div.stack", { role: "group", "aria-label": title }, h("h3.eyebrow", title), tiles(characters));
+  const retired =
+    groups.retired && fold(counted(groups.retired.length, "retired character"), game.id, tiles(groups.retired));
+  if (retired) retired.open = Boolean(sought);
+  const add = { class: "quiet add", "aria-label": `Add to ${game.name}` };
+  return (
+    found.length > 0 &&
+    h(
+      "section.panel",
+      { "aria-label": game.name },
+      h(
+        "header",
+        h("h2", game.name),
+        button("Add", () => ways.visit(`character/${game.id}`), add),
+      ),
+      group("The players’ characters", groups.party),
+      group("The GM’s characters", groups.others),
+      group("Templates", groups.templates),
+      retired,
+    )
+  );
+}
