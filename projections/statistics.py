@@ -95,7 +95,7 @@ def _against_fair(sides: int, source: Source, counts: list[int]) -> DiceStatisti
     tests = {f"average {mean:.2f}, against a fair {fair_mean:g}": erfc(abs(deviation) / sqrt(2))}
     if sides > 2 and fair_count >= ENOUGH_FOR_EACH_FACE:
         oddest = max(range(sides), key=lambda face: abs(counts[face] - fair_count))
-        finding = f"show a {oddest + 1} {counted(counts[oddest], 'time')}, against a fair {fair_count:.0f}"
+        finding = f"show a {oddest + 1} on {counts[oddest]} of them, against a fair {fair_count:.0f}"
         tests[finding] = _chi_square_tail(sum((count - fair_count) ** 2 for count in counts) / fair_count, sides - 1)
     finding = min(tests, key=tests.__getitem__)
     chance = _in_any_of(len(tests), tests[finding])

@@ -63,7 +63,7 @@ def test_the_sentence_says_whether_the_dice_are_unusual():
     assert judged(29, 0, 0, 0, 0, 0).verdict == "too_few"
     assert judged(9, 11, 10, 12, 8, 10).dice[0].text == "Nothing unusual: 60 real d6s average 3.48, against a fair 3.5."
     # The mean is fair here, and only the spread gives the die away.
-    assert judged(25, 3, 2, 2, 3, 25).text.startswith("Unusual: 60 real d6s show a 1 25 times, against a fair 10.")
+    assert judged(25, 3, 2, 2, 3, 25).text.startswith("Unusual: 60 real d6s show a 1 on 25 of them, against a fair 10.")
 
 
 @pytest.mark.parametrize(("value", "freedom", "chance"), [(11.070, 5, 0.05), (9.210, 2, 0.01), (148.230, 99, 0.001)])

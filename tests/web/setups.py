@@ -18,7 +18,7 @@ def start(page, game):
 def go_to(page, place):
     """One of the table's pages."""
     page.get_by_role("navigation", name="Conflicts").get_by_role("button").first.click()
-    press(page.get_by_role("navigation", name="The table’s pages"), place)
+    press(page.get_by_role("navigation", name="Pages"), place)
 
 
 def region(page, name):

@@ -42,7 +42,7 @@ def test_a_character_is_made_edited_brought_back_copied_and_retired(gm, visit, a
     field(page, "Side").select_option("Players")
     field(page, "Blood").fill("14")
     press(page, "Save")
-    press(group(page, "The players’ characters"), "<b>Ayelen</b>")
+    press(group(page, "Player characters"), "<b>Ayelen</b>")
     [id] = roster(gm)
     field(page, "Blood").fill("3")
     press(page, "Save")
@@ -185,7 +185,7 @@ def test_a_conflict_is_renamed_archived_and_put_back(gm, visit, audit):
     expect(region(page, "Archived")).to_contain_text("The manuscript")
     audit(page)
     press(page, "Put back: The manuscript")
-    expect(region(page, "On the table’s list")).to_contain_text("The manuscript")
+    expect(region(page, "Not archived")).to_contain_text("The manuscript")
 
 
 def test_a_recap_is_in_the_readers_time_zone_and_has_no_secrets(gm, visit, audit):

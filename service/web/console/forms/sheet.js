@@ -37,8 +37,9 @@ function words(schema, value) {
   const telling = factsOf(schema, value).filter(
     (each) => JSON.stringify(each.value) !== JSON.stringify(each.schema.json.default),
   );
-  const parts = telling.map((each, at) =>
-    h("span", at > 0 && " · ", each.name !== "name" && `${titleOf(each)}: `, words(each.schema, each.value)),
-  );
+  const parts = telling.map((each, at) => {
+    const titled = each.value === true ? titleOf(each) : [`${titleOf(each)}: `, words(each.schema, each.value)];
+    return h("span", at > 0 && " · ", each.name === "name" ? each.value : titled);
+  });
   return parts.length ? h("span", parts) : "As usual";
 }

@@ -26,7 +26,9 @@ export function witness(session) {
     const faulty = Object.entries(chain.memories).filter(([, { fault }]) => fault);
     const id = session.conflictId ?? "";
     const [kind, words] = verdict(chain.memories[id]);
+    const before = alarm.childElementCount;
     paintAlarm(faulty, () => faulty.map(([id, memory]) => warning(chain, id, memory)));
+    if (alarm.childElementCount > before) alarm.scrollIntoView({ block: "nearest" });
     paintSeal([id, words], () => button(words, (near) => explain(chain, id, near), { class: `quiet seal ${kind}` }));
   }
   function update() {

@@ -61,7 +61,7 @@ export async function archivePage(session, _, ways) {
       lists,
       await Promise.all([
         panel("archived", "Archived", "Put back"),
-        isGm && panel("listed", "On the table’s list", "Archive"),
+        isGm && panel("listed", "Not archived", "Archive"),
       ]),
     );
   }

@@ -47,7 +47,7 @@ function figures(name, { dice, verdict, text, undos, amendments, disputes }, abo
     "section.panel",
     { "aria-label": name },
     h("header", h("h2", h("bdi", name)), dice.length > 0 && h("span.tag", { class: kind }, headline)),
-    h("p", dice.length ? text : "No open rolls yet."),
+    !dice.some((each) => each.text === text) && h("p", dice.length ? text : "No open rolls yet."),
     h("div.histograms", dice.map(histogram)),
     deeds.length > 0 && h("p", `${listed(deeds.map(([deed, count]) => counted(count, deed)))}.`),
     about && dice.length > 0 && h("p.hint", about),
@@ -58,7 +58,8 @@ function figures(name, { dice, verdict, text, undos, amendments, disputes }, abo
 function histogram({ sides, source, counts, expected_count: fair, verdict, text }) {
   // Two standard deviations of one face's count, which is binomial.
   const spread = 2 * Math.sqrt(fair * (1 - 1 / sides));
-  const share = (/** @type {number} */ count) => Math.max(count, 0) / Math.max(...counts, fair + spread);
+  const most = Math.max(fair + spread, 1);
+  const share = (/** @type {number} */ count) => Math.max(count, 0) / Math.max(...counts, most);
   const every = sides > MOST_NUMBERED ? 10 : 1;
   const bars = counts.map((count, at) =>
     h("span.face", {
@@ -67,7 +68,7 @@ function histogram({ sides, source, counts, expected_count: fair, verdict, text 
       "data-face": (at + 1) % every ? null : at + 1,
     }),
   );
-  const scale = { "--fair": share(fair), "--low": share(fair - spread), "--high": share(fair + spread) };
+  const scale = { "--fair": share(fair), "--low": share(fair - spread), "--high": share(most) };
   const words = `Times that each face came up, from 1: ${counts.join(", ")}`;
   return h(
     "figure.histogram",

@@ -47,7 +47,7 @@ function places({ isGm, seat }, ways) {
     archive: "Archive",
   };
   const links = Object.entries(pages).map(([page, name]) => name && button(name, () => ways.visit(page)));
-  return h("nav.places", { "aria-label": "The table’s pages" }, links);
+  return h("nav.places", { "aria-label": "Pages" }, links);
 }
 
 /** @param {Session} session */

@@ -135,8 +135,8 @@ function gameSection(roster, sought, ways) {
         h("h2", game.name),
         button("Add", () => ways.visit(`character/${game.id}`), add),
       ),
-      group("The players’ characters", groups.party),
-      group("The GM’s characters", groups.others),
+      group("Player characters", groups.party),
+      group("GM characters", groups.others),
       group("Templates", groups.templates),
       retired,
     )
