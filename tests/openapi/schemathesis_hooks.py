@@ -22,7 +22,7 @@ ID = re.compile(r"[0-9a-f-]{36}")
 RECEIVER = f"{ADMIN.url}/no-receiver"
 """It replaces every webhook's address, so that no made-up one is looked up or posted to."""
 PLACEHOLDER = "Bearer to-be-chosen"
-REVOKING = {"erase_table", "change_seat", "delete_seat", "reissue_token", "swap_token"}
+REVOKING = {"erase_table", "change_seat", "delete_seat", "reissue_token", "swap_token", "revoke_device"}
 GAMES = cycle(random_play.GAMES)
 SEEN_IDS, SUCCEEDED, TABLE_OF, UNFINISHED = set(), set(), {}, {}
 
@@ -32,6 +32,11 @@ def gm_of(table):
     """None if there is no such table."""
     seat = ADMIN.request("POST", f"/v1/tables/{table}/seats", {"name": "GM", "role": "gm"}).json()
     return Client(ADMIN.url, seat["token"], table, seat["id"]) if "token" in seat else None
+
+
+@cache
+def player_of(gm):
+    return gm.invite("Player")
 
 
 @cache
@@ -140,6 +145,12 @@ def put_real_things(case):
     if made_up(path.get("webhook")) or (is_example and "webhook" in path):
         gm.request("POST", f"{table}/webhooks", {"url": RECEIVER, "format": "slack"})
         path["webhook"] = gm.get(f"{table}/webhooks")["items"][-1]["id"]
+    if name == "revoke_device" and name not in SUCCEEDED:
+        gm.post("/v1/me/devices")
+        path["device"] = gm.get("/v1/me/devices")["items"][-1]["id"]
+    if name == "lend_character" and name not in SUCCEEDED:
+        gm.call("PUT", f"{table}/characters/free/lent", {"sheet": {"name": "Lent"}, "seat": player_of(gm).id})
+        path["character"], case.body = "lent", {"seat": gm.invite("Deputy").id}
     if name == "load_spreadsheet" and name not in SUCCEEDED:
         case.body = gm.request("GET", f"{table}/house-rules/torg/deck/csv").content
     if name == "restore_table" and name not in SUCCEEDED and not case.query:
@@ -165,6 +176,8 @@ def caller(operation, path):
     if operation["x-roles"] == ["admin"]:
         return ADMIN
     gm = gm_for(path)
+    if operation["x-roles"] == ["player"]:
+        return player_of(gm)
     if operation["operationId"] != "stream_table":
         return gm
     # A stream ends only with its token.
