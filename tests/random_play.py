@@ -38,6 +38,11 @@ def varied(command, params, rng):
     return command
 
 
+def some_values(params, rng):
+    """`values` for a move that is sent by its id: for each param that is required, and for some of the others."""
+    return {each["path"]: _value(each, rng) for each in params if each["required"] or rng.random() < 0.6}
+
+
 def _value(param, rng):
     match param["type"]:
         case "int":

@@ -66,9 +66,13 @@ def _before_shutdown(end_streams: Callable[[], None]) -> None:
 
 def _settle_in() -> None:
     format_stamp()
+    tune_collector()
+    # Work that is set aside on a thread must hand the interpreter back to the event loop promptly.
+    sys.setswitchinterval(0.0005)
+
+
+def tune_collector() -> None:
     # What is loaded by now stays for good, so the collector need not walk it again.
     gc.freeze()
     # Requests leave few cycles, and most of their objects are gone before this many are made.
     gc.set_threshold(20_000)
-    # Work that is set aside on a thread must hand the interpreter back to the event loop promptly.
-    sys.setswitchinterval(0.0005)

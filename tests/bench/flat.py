@@ -1,14 +1,14 @@
 """Whether cost stays flat as a conflict and a database grow, and memory as conflicts and streams do."""
 
 import asyncio
-from itertools import cycle, repeat
+from itertools import repeat
 from statistics import median
 from time import perf_counter
 
 import psycopg
 
 from tests.bench.load import Connection, closed_loop, compare, heading, ms, p99, request, resident_megabytes, row
-from tests.bench.work import INSULTS, SETUP, argued, open_argument
+from tests.bench.work import INSULTS, SETUP, argued, insults_at, open_argument
 from tests.game import GM
 from tests.server import Server
 from tests.stored import store
@@ -69,9 +69,7 @@ async def _touch_conflicts(server):
 async def _streams(server, rounds):
     """200 tables of five readers. The time runs from sending a command until the last of its readers has it."""
     tables = [(gm, open_argument(gm)) for gm in (server.new_table() for _ in range(200))]
-    commands = [
-        cycle([request(gm, "POST", f"{path}/commands", {"command": each}) for each in INSULTS]) for gm, path in tables
-    ]
+    commands = [insults_at(*each) for each in tables]
     sender, lone, heard, grown = await Connection.to(server.url), [], [], []
     for _ in range(rounds):
         lone.append(p99([await sender.time(next(each)) for each in commands * 5]))

@@ -19,7 +19,7 @@ def request(client, method, path, body=None):
 
 class Connection:
     def __init__(self, reader, writer):
-        self.reader, self.writer = reader, writer
+        self.reader, self.writer, self.body = reader, writer, b""
 
     @classmethod
     async def to(cls, url):
@@ -27,12 +27,12 @@ class Connection:
         return cls(*await asyncio.open_connection(host, int(port), limit=2**20))
 
     async def time(self, raw):
-        """Seconds until the whole reply has come, which must be a success."""
+        """Seconds until the whole reply has come, which must be a success. It is left in `body`."""
         started = perf_counter()
         self.writer.write(raw)
         head = await self.reader.readuntil(b"\r\n\r\n")
-        body = await self.reader.readexactly(int(length[1])) if (length := LENGTH.search(head)) else b""
-        assert head[9:10] == b"2", head + body
+        self.body = await self.reader.readexactly(int(length[1])) if (length := LENGTH.search(head)) else b""
+        assert head[9:10] == b"2", head + self.body
         return perf_counter() - started
 
     def close(self):

@@ -1,8 +1,9 @@
 """The peer: the `eventsourcing` library behind FastAPI, with Moot's own rules, token check and replies.
 
-It is tuned: an aggregate cache with no deep copy, database functions, a msgspec transcoder, and msgspec in place of
-pydantic. As in Moot, a command is decided on the cached state and tried again after a version conflict, while a read
-first catches up with the database. It keeps no log lines, hashes, projections or live feed.
+It is tuned: an aggregate cache with no deep copy, database functions, a msgspec transcoder, msgspec in place of
+pydantic, and Moot's settings for the garbage collector. As in Moot, a command is decided on the cached state and tried
+again after a version conflict, while a read first catches up with the database. It keeps no log lines, metrics, hashes,
+projections or live feed.
 """
 
 import socket
@@ -33,6 +34,7 @@ from domain.engine.visibility import seen
 from domain.messages import Viewer
 from domain.rulesets.tros import RULESET
 from service.api.access import TRUSTED_SECONDS, Token, hash_of
+from service.api.app import tune_collector
 from service.api.replies import Conflict, Result
 from service.api.requests import CommandRequest, NewConflict
 
@@ -143,8 +145,8 @@ def create_app(url, threads):
                 except IntegrityError:
                     arguments.repository.cache.get(argument.id, evict=True)
                 else:
-                    result = Result(argument.entries, seen(events, viewer), Conflict.of(argument.state, viewer))
-                    return reply(result, 201)
+                    shown = Conflict.of(argument.state, viewer)
+                    return reply(Result(version=argument.entries, events=seen(events, viewer), conflict=shown), 201)
 
     @app.post("/v1/conflicts/{id}/commands")
     async def send_command(request: Request):
@@ -175,4 +177,6 @@ def main():
     listener = socket.create_server(("127.0.0.1", 0))
     app = create_app(sys.stdin.readline().strip(), threads=sys.argv[1] == "threads")
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_keep_alive=75)).run([listener])
+    tune_collector()
+    lean = {"access_log": False, "server_header": False, "proxy_headers": False, "ws": "none"}
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=75, **lean)).run([listener])

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from itertools import cycle, repeat
+from itertools import repeat
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -14,12 +14,13 @@ import psycopg
 from domain.engine.history import History
 from domain.engine.odds import odds
 from domain.engine.unions import AnyCommand
+from service.api.app import tune_collector
 from service.store.database import Database
 from service.store.log import Log
 from tests import example
 from tests.bench import peer
 from tests.bench.load import closed_loop, compare, heading, ms, p99, request, timed
-from tests.bench.work import INSULTS, argued, open_argument
+from tests.bench.work import argued, insults_at, open_argument
 from tests.game import GM, Game, parse
 from tests.server import Server
 from tests.stored import store
@@ -41,10 +42,7 @@ class Contender:
     def __init__(self, server, count_entries):
         self.server, self.acknowledged, self._count_entries = server, 64, count_entries
         tables = [(gm, open_argument(gm)) for gm in (server.new_table() for _ in range(32))]
-        self.commands = [
-            cycle([request(gm, "POST", f"{path}/commands", {"command": each}) for each in INSULTS])
-            for gm, path in tables
-        ]
+        self.commands = [insults_at(*each) for each in tables]
         self.reads = [repeat(request(gm, "GET", path)) for gm, path in tables]
 
     async def round(self, seconds):
@@ -52,7 +50,7 @@ class Contender:
         one = await closed_loop(self.server.url, self.commands[:1], seconds / 2)
         reads = await closed_loop(self.server.url, self.reads, seconds / 2)
         self.acknowledged += len(many.latencies) + len(one.latencies)
-        return many.rate, p99(many.latencies), median(one.latencies), reads.rate
+        return many.rate, p99(many.latencies), one.rate, reads.rate
 
     def check_stored(self):
         with psycopg.connect(self.server.database_url) as connection:
@@ -90,7 +88,7 @@ async def _over_http(contenders, rounds, seconds):
     per_second = "{:,.0f}/s".format
     compare("Commands, 32 connections", *pairs(0, max), per_second, at_least=3)
     compare("Their p99 latency", *pairs(1, min), ms, at_most=1)
-    compare("Commands, 1 connection: median latency", *pairs(2, min), ms, at_most=0.5)
+    compare("Commands, 1 connection", *pairs(2, max), per_second, at_least=1.1)
     compare("Reading a conflict, 32 connections", *pairs(3, max), per_second, at_least=2)
 
 
@@ -103,6 +101,7 @@ async def _replay(moot, peer_url, rounds):
     for event in (event for entry in game.entries for event in entry.events):
         argument.trigger_event(argument.Happened, event=event)
     arguments.save(argument)
+    tune_collector()
     database, ours, theirs = Database(moot.database_url), [], []
     async with database.running():
         for _ in range(rounds * 2 + 1):

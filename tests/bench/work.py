@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from tests.bench.load import request
 from tests.domain.rulesets.tros.samples import argument
 from tests.game import Game
 
@@ -18,6 +19,11 @@ def open_argument(gm):
     conflict = gm.open(SETUP)
     gm.send(conflict, POSITION)
     return conflict
+
+
+def insults_at(gm, path):
+    """Requests that carry that argument on for ever."""
+    return cycle([request(gm, "POST", f"{path}/commands", {"command": each}) for each in INSULTS])
 
 
 def argued(entries):
