@@ -52,6 +52,7 @@ class Answered(NamedTuple):
 class Log:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._reading: dict[tuple[str, tuple[int, ...]], asyncio.Task[dict[int, list[Record]]]] = {}
 
     async def between(self, table: str, conflict: str, after: int, last: int) -> list[Placed]:
         return await self._select(_RANGE, [table, conflict, after, last])
@@ -101,6 +102,13 @@ class Log:
         return [Record(body.encode(), salt) for body, salt in rows]
 
     async def records_at(self, table: str, positions: list[int]) -> dict[int, list[Record]]:
+        """All of a table's watchers ask for a new entry's at the same moment, and share one query."""
+        if (key := (table, tuple(positions))) not in self._reading:
+            self._reading[key] = asyncio.create_task(self._records_at(table, positions))
+            self._reading[key].add_done_callback(lambda _: self._reading.pop(key))
+        return await asyncio.shield(self._reading[key])
+
+    async def _records_at(self, table: str, positions: list[int]) -> dict[int, list[Record]]:
         sql = """SELECT position, body, salt FROM entries JOIN events USING (table_id, conflict_id, version)
                  WHERE table_id = %s AND position = ANY (%s::bigint[]) ORDER BY position, index"""
         records: dict[int, list[Record]] = {position: [] for position in positions}

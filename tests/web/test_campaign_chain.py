@@ -1,11 +1,15 @@
 """The console checks each conflict's hash chain as it follows."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from tests.campaign import at_table
 from tests.random_play import GAMES
 from tests.web.console import argument, button, caught_up, dialog, example, expect, field, link, position, press
 
+RELEASED = Path(__file__).parents[1] / "released"
 REMEMBERS = """async (hash) => {
   for (let tries = 0; !Object.values(localStorage).some((each) => each.includes(hash)); tries++) {
     if (tries > 400) throw new Error("The hash was not remembered.");
@@ -118,3 +122,15 @@ def test_without_crypto_it_says_so_and_still_compares_hashes(server, gm, visit):
     remembers(page, gm, conflict)
     restore(server, backup)
     expect(page.get_by_role("alert")).to_contain_text("was rewritten")
+
+
+def test_the_first_releases_logs_check_out(server, visit):
+    then = json.loads((RELEASED / "replies.json").read_text("utf-8"))
+    restore(server, (RELEASED / "backup.zip").read_bytes())
+    gm = server.client(then["token"], then["table"])
+    page, seat = visit(link(gm)), gm.get("/v1/me")["seat"]["id"]
+    expect(page.get_by_role("navigation", name="Conflicts")).to_be_visible()
+    for id in then["hashes"]:
+        page.goto(f"{gm.url}/#seat={seat}&conflict={id}")
+        remembers(page, gm, f"/v1/conflicts/{id}")
+        expect(seal(page)).to_contain_text("History checked")

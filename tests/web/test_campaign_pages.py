@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from domain.messages import tag_of
 from domain.rulesets import RULESETS
 from tests.campaign import AYELEN, ORC, adjust, at_table, character, combat, history, roster, sheet
 from tests.random_play import GAMES
@@ -222,3 +223,27 @@ def test_fairness_shows_each_seats_dice_and_the_undos_to_a_spectator(gm, visit, 
         expect(region(page, "Ana").get_by_role("img", name="from 1: 1, 1, 1, 1, 1, 31")).to_be_visible()
         expect(region(page, "Undos and amendments")).to_contain_text("A cocked die")
         audit(page)
+
+
+@pytest.mark.parametrize("game", [id for id, each in RULESETS.items() if each.campaign.join])
+def test_a_copy_made_on_the_roster_joins_with_their_whole_sheet(game, gm, visit, audit):
+    conflict, page = gm.open(example(gm, game)), visit(link(gm))
+    original = max(roster(gm).values(), key=lambda each: len(str(each["sheet"])))
+    go_to(page, "Roster")
+    press(page, original["name"])
+    press(page, "Copy")
+    expect(page.get_by_role("heading", name="New character")).to_be_visible()
+    field(page, "Name").first.fill("Twin")
+    audit(page)
+    press(page, "Save")
+    expect(button(page, "Twin")).to_be_visible()
+    press(page, "A test")
+    tag = tag_of(RULESETS[game].campaign.join)
+    choose_move(
+        page, next(each["label"] for each in gm.get(f"{conflict}/moves")["items"] if each["command"]["type"] == tag)
+    )
+    press(group(page, "The roster"), "Twin")
+    press(page, "Bring them in")
+    caught_up(2, page)
+    twin = roster(gm)[gm.get(conflict)["cast"][-1]["id"]]
+    assert twin["sheet"] == original["sheet"] | {"id": twin["id"], "name": "Twin"}

@@ -187,6 +187,9 @@ export class Roster {
     }
     const [wanted, present] = [folded(nameOn(place).name), everyoneIn(draft).map(({ id }) => id)];
     const namesakes = this.characters.filter(({ id, name }) => folded(name) === wanted && !present.includes(id));
+    /** A token's card leaves its `ref` with them, so that the token is known next time. @param {Api.Character} saved */
+    const use = (saved) =>
+      this.#replace(place, [{ ...saved, sheet: { ...saved.sheet, ref: value.ref ?? saved.sheet.ref } }]);
     return (isCopy(value) ? [] : namesakes.slice(0, MOST_OFFERED)).map((each) => {
       const facts = [each.fallen, this.wear(each.sheet)].filter(Boolean).join("; ");
       return each.template
@@ -194,7 +197,7 @@ export class Roster {
             this.#replaceWithCopies(near, place, () => each),
           )
         : offer(`The roster already has ${isolated(each.name)}${facts && ` (${facts})`}.`, "Use the saved sheet", () =>
-            this.#replace(place, [each]),
+            use(each),
           );
     });
   }

@@ -40,7 +40,7 @@ export function wingsPanel(session, id, ways) {
       h(
         "header",
         h("h2", waiting.length ? "In the wings" : "Prepared"),
-        h("span.grow", h("span.tag.secret", "Only GMs see this")),
+        h("span.grow", h("span.tag.secret", "GMs only")),
         button("Edit", () => ways.visit(`draft/${draft}`), { class: "quiet", "aria-label": "Edit the draft" }),
       ),
       waiting.length > 0 &&
