@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cached_property
 from itertools import count, groupby
 from typing import Annotated, Final, Self
 
@@ -45,6 +46,7 @@ KEYBOARD: Final = (
 _DRAWN_AS_NOTHING: Final = "\u115f\u1160\u2800\u3164\uffa0"
 # Zero-width spaces, soft hyphens and the controls of direction. The joiners stay, for scripts and emoji need them.
 _STRAY: Final = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_NOT_LATIN: Final = re.compile("[^\x00-\u036f]")
 
 
 def is_blank(text: str) -> bool:
@@ -81,11 +83,15 @@ def numbered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
 
 def isolated(line: str) -> str:
     """Sets each right-to-left name apart, so that the numbers and signs after it stay where English has them."""
-    if line.isascii():
+    if line.isascii() or not any(map(_is_right_to_left, _NOT_LATIN.findall(line))):
         return line
-    runs = groupby(line, lambda each: unicodedata.bidirectional(each) in ("R", "AL") or "\u0591" <= each <= "\u06ff")
+    runs = groupby(line, _is_right_to_left)
     marked = "".join(f"\u2067{''.join(run)}\u2069" if rtl else "".join(run) for rtl, run in runs)
     return re.sub("\u2069([ '\u200c\u200d-]+)\u2067", r"\1", marked)
+
+
+def _is_right_to_left(character: str) -> bool:
+    return unicodedata.bidirectional(character) in ("R", "AL") or "\u0591" <= character <= "\u06ff"
 
 
 def plain(name: str) -> str:
@@ -100,7 +106,7 @@ class Choice(StrEnum):
     def _missing_(cls, value: object) -> Self | None:
         return next((choice for choice in cls if choice == plain(str(value))), None)
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.replace("_", " ").title()
 

@@ -162,7 +162,7 @@ class Game:
         return moves.offered(self.conflict, viewer, self.conflict.ruleset.view(self.state, viewer))
 
     def command_of(self, id, seat=GM, values=None, whole=True):
-        return moves.command_of(self.conflict, self.viewer(seat), id, values or {}, whole)
+        return moves.command_of(self.offered(seat), id, values or {}, whole)
 
     def log(self, seat=GM, after=0):
         """Each entry's events, as this seat sees them."""

@@ -87,9 +87,9 @@ def offered(conflict: Conflict, viewer: Viewer, view: View) -> list[Move]:
     ]
 
 
-def command_of(conflict: Conflict, viewer: Viewer, id: str, values: Mapping[str, Value], whole: bool = True) -> Command:
+def command_of(on_offer: Sequence[Move], id: str, values: Mapping[str, Value], whole: bool = True) -> Command:
     """The command that a move stands for, with these values. If it need not be `whole`, none is required."""
-    if not (move := _by_id(conflict, viewer).get(id)):
+    if not (move := find(on_offer, id)):
         raise Stale("stale_move", "That move is no longer on offer, for the game has moved on. Nothing was stored.")
     params = {param.path: param for param in move.params}
     for path in values.keys() - params.keys():
@@ -98,9 +98,11 @@ def command_of(conflict: Conflict, viewer: Viewer, id: str, values: Mapping[str,
     for param in move.params:
         if whole and param.required and param.path not in chosen:
             raise Refused("value_needed", f"“{param.label}” must be filled in.", field=f"values.{param.path}")
+    if not chosen:
+        return move.command
     try:
         fields = msgspec.json.encode(with_values(move.command, chosen))
-        return tidied(msgspec.json.decode(fields, type=type(move.command))) if chosen else move.command
+        return tidied(msgspec.json.decode(fields, type=type(move.command)))
     except msgspec.ValidationError as error:
         path, why = fault_in(error)
         label = params[path].label if path in params else path or move.label
@@ -144,7 +146,7 @@ def _at(holder: Any, way: Sequence[str]) -> Any:
         if isinstance(holder, dict):
             holder = holder.get(step)
         else:
-            holder = holder[int(step)] if isinstance(holder, list | tuple) else getattr(holder, step, None)
+            holder = holder[int(step)] if isinstance(holder, (list, tuple)) else getattr(holder, step, None)
     return holder
 
 

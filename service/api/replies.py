@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Final, Literal, Self
 
+from cachetools import LRUCache
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, astuple
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     SeenEvent = Event
 else:
     SeenEvent = AnyEvent | Sealed
+
+BOARD_CACHE_BYTES: Final = 32 * 2**20
 
 
 class CastMember(Message):
@@ -111,11 +114,31 @@ class Board(Message):
     conflict: ConflictHeader
 
     @classmethod
-    def of(cls, conflict: aggregate.Conflict, viewer: Viewer) -> Self:
+    def of(cls, conflict: aggregate.Conflict, viewer: Viewer) -> "Board":
+        """A seat's last board is kept, since its reply, its stream, its odds and its next move all need that one."""
+        drawn_for, board = _last_boards.get((conflict.id, viewer.seat), (None, None))
+        if not (board and drawn_for == viewer and board.conflict.hash == conflict.head):
+            board = cls._drawn(conflict, viewer)
+            _last_boards[conflict.id, viewer.seat] = viewer, board
+        return board
+
+    @classmethod
+    def _drawn(cls, conflict: aggregate.Conflict, viewer: Viewer) -> Self:
         view = conflict.ruleset.view(conflict.game, viewer)
         header, areas = _header(conflict, conflict.standing, view), list(conflict.ruleset.board(view))
         text = as_text(header.prompt, areas)
         return cls(conflict.version, header.prompt, text, areas, offered(conflict, viewer, view), header)
+
+
+def _rough_bytes(kept: tuple[Viewer, Board]) -> int:
+    """Encoding a board to measure it would add a tenth to the cost of drawing it."""
+    _, board = kept
+    reasons = sum(len(each.reason) for each in board.conflict.disputes)
+    parts = sum(1 + len(move.params) for move in board.moves)
+    return min(4096 + 4 * reasons + 16 * len(board.text) + 512 * parts, BOARD_CACHE_BYTES)
+
+
+_last_boards: Final = LRUCache[tuple[str, str | None], tuple[Viewer, Board]](BOARD_CACHE_BYTES, _rough_bytes)
 
 
 class Conflict(ConflictHeader):

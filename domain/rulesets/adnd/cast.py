@@ -1,6 +1,7 @@
 """Who is in the encounter: the opening, those who come and go, and changes to their numbers."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Annotated, Final
 
 from msgspec import Meta
@@ -257,6 +258,7 @@ def comings_and_goings(state: Encounter) -> Iterator[Move]:
             yield _newcomer(id, role)
 
 
+@lru_cache
 def _newcomer(id: str, role: Role) -> Move:
     def asking(*fields: str) -> list[Param]:
         return [field_param(AdndSheet, f"participant.{field}") for field in fields]

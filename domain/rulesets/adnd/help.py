@@ -1,7 +1,7 @@
 """The game in a newcomer's words, and the params that several chapters ask for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Final, Unpack
 
 from msgspec import Struct, inspect
@@ -77,6 +77,7 @@ def actor_param(members: Sequence[Sheet]) -> tuple[Param, ...]:
     return (someone("actor", "Who", members, help="Who makes this move."),) if len(members) > 1 else ()
 
 
+@lru_cache(1024)
 def field_param(kind: type[Struct], path: str, **options: Unpack[ParamOptions]) -> Param:
     """Asks for the field of `kind` in which `path` ends, with the title, description and limits of its schema."""
     field = _fields(kind)[path.rpartition(".")[2]]

@@ -1,6 +1,7 @@
 """The three lists of modifiers, and how the GM sets those of reaction and loyalty."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from math import trunc
 from typing import Any, Final
 
@@ -274,7 +275,7 @@ def scene_move(state: Encounter, group: Member | None = None) -> Move:
 
 def factors_move(member: Member) -> Move:
     label = "Loyalty factors" if member.loyalty else "Alignment"
-    factors = loyalty_params("changes", member.loyalty, up_front=True) if member.loyalty else []
+    factors = loyalty_params("changes", member.loyalty, up_front=True) if member.loyalty else ()
     return override(
         f"{label} of {member.name}",
         SetFactors(member.id),
@@ -288,7 +289,8 @@ def factors_move(member: Member) -> Move:
     )
 
 
-def loyalty_params(path: str, now: Loyalty, up_front: bool) -> list[Param]:
+@lru_cache
+def loyalty_params(path: str, now: Loyalty, up_front: bool) -> tuple[Param, ...]:
     def param(field: str) -> Param:
         if field in _CHOICES:
             table, help = _CHOICES[field]
@@ -299,11 +301,12 @@ def loyalty_params(path: str, now: Loyalty, up_front: bool) -> list[Param]:
         return field_param(Loyalty, f"{path}.{field}")
 
     usual = (*_CHOICES, "fairness") if up_front else ()
-    return [
+    return tuple(
         replace(param(each), value=getattr(now, each), advanced=each not in usual) for each in now.__struct_fields__
-    ]
+    )
 
 
+@cache
 def alignment_param(path: str, now: Alignment, advanced: bool = False) -> Param:
     return phrase(path, "Alignment", Alignment, help=_ALIGNMENT, value=now, advanced=advanced)
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from enum import auto
+from functools import cached_property
 from typing import Annotated, Final
 
 from msgspec import Meta
@@ -21,7 +22,7 @@ MOST_CHARISMA: Final = 19
 class Phrase(Choice):
     """A name that can stand inside a sentence."""
 
-    @property
+    @cached_property
     def words(self) -> str:
         return self.replace("_", " ")
 
@@ -58,7 +59,7 @@ class Band(Phrase):
     LOYAL = auto()
     FANATICAL = auto()
 
-    @property
+    @cached_property
     def words(self) -> str:
         return {"none": "no loyalty", "little": "little loyalty", "fair": "fair loyalty"}.get(self, super().words)
 

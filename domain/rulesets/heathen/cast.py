@@ -1,6 +1,7 @@
 """Who is in the combat: the opening, and those who come and go."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import Final
 
@@ -183,6 +184,7 @@ def join_moves(state: Combat) -> Iterator[Move]:
         yield from (_newcomer(label, id, weapons) for label, weapons in NEWCOMERS.items())
 
 
+@lru_cache
 def _newcomer(label: str, id: str, weapons: tuple[Weapon, ...]) -> Move:
     sheet = HeathenSheet(id=id, name="Newcomer", side=Side.ADVERSARIES, blood=10, weapons=weapons)
     name = words("name", "Name", help="What the table calls them.", required=True)

@@ -34,8 +34,8 @@ async def get_board(call: Call, query: At) -> Board:
 @endpoint("GET /v1/conflicts/{id}/moves", SEATS)
 async def list_moves(call: Call) -> MoveList:
     """List what this seat may do now."""
-    conflict, viewer = await call.conflict_at(None)
-    return MoveList(conflict.version, moves.offered(conflict, viewer, conflict.ruleset.view(conflict.game, viewer)))
+    board = Board.of(*await call.conflict_at(None))
+    return MoveList(board.version, [*board.moves])
 
 
 @endpoint("POST /v1/conflicts/{id}/commands", PLAYERS, 201, [409, 422], idempotent=True)
@@ -76,4 +76,6 @@ async def get_odds(call: Call, body: OddsRequest) -> odds.Odds:
 
 
 def _command(body: OddsRequest, conflict: Conflict, viewer: Viewer, whole: bool) -> Command | None:
-    return moves.command_of(conflict, viewer, body.move, body.values, whole) if body.move else body.command
+    if not body.move:
+        return body.command
+    return moves.command_of(Board.of(conflict, viewer).moves, body.move, body.values, whole)
