@@ -1,6 +1,7 @@
 """A table's webhooks, each with its place in the log, and the handles by which they mention players."""
 
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,6 +18,7 @@ from service.store.tables import no_such_table
 
 MAX_WEBHOOKS: Final = 10
 LEASE_SECONDS: Final = 6
+CLAIMS_FOR_A_RECEIVER: Final = 16
 TABLES_IN_A_SWEEP: Final = 500
 GIVE_UP_AFTER: Final = timedelta(days=3)
 SECRET_PREFIX: Final = "whsec_"
@@ -78,6 +80,8 @@ class Claim:
     target: Target
     lease: str
     failures: int
+    receiver: str
+    """Its host and port."""
 
 
 class Attempt(NamedTuple):
@@ -94,6 +98,7 @@ _SHOWN: Final = f"""id, url, format, send,
     created_at, delivered_at, last_error, last_error_at,
     CASE WHEN failures > 0 AND lease IS NULL AND NOT paused THEN due_at END"""
 _TARGET: Final = "table_id, id, url, format, send, secret, console_url, cursor, sent"
+_RECEIVER: Final = "split_part(url, '/', 3)"
 _LEASE_END: Final = f"now() + interval '{LEASE_SECONDS} seconds'"
 _THE_ONE: Final = "table_id = %(table)s AND id = %(id)s"
 
@@ -123,10 +128,13 @@ _WAKE: Final = f"""
 
 _CLAIM: Final = f"""
     WITH due AS MATERIALIZED (
-        SELECT table_id, id FROM webhooks WHERE (failures > 0) = %s AND due_at <= now() AND NOT paused
-        ORDER BY due_at LIMIT %s FOR UPDATE SKIP LOCKED)
-    UPDATE webhooks SET lease = gen_random_uuid(), due_at = {_LEASE_END} WHERE (table_id, id) IN (TABLE due)
-    RETURNING {_TARGET}, lease, failures
+        SELECT table_id, id, due_at, {_RECEIVER} AS receiver FROM webhooks
+        WHERE (failures > 0) = %s AND due_at <= now() AND NOT paused AND {_RECEIVER} <> ALL (%s::text[])
+        ORDER BY due_at LIMIT %s FOR UPDATE SKIP LOCKED),
+    queued AS (SELECT table_id, id, row_number() OVER (PARTITION BY receiver ORDER BY due_at) AS nth FROM due)
+    UPDATE webhooks SET lease = gen_random_uuid(), due_at = {_LEASE_END}
+    WHERE (table_id, id) IN (SELECT table_id, id FROM queued WHERE nth <= {CLAIMS_FOR_A_RECEIVER})
+    RETURNING {_TARGET}, lease, failures, {_RECEIVER}
 """
 
 _FAILED: Final = """
@@ -202,9 +210,11 @@ class Webhooks:
         """Makes these tables' webhooks due, if they are idle and the log has moved on."""
         await self._database.rows(_WAKE, [f"{{{','.join(tables)}}}"])
 
-    async def claim(self, most: int, *, failing: bool) -> list[Claim]:
-        """Those that have been due for longest."""
-        return [Claim(_target(row[:-2]), *row[-2:]) for row in await self._database.rows(_CLAIM, [failing, most])]
+    async def claim(self, most: int, held: Collection[Claim], *, failing: bool) -> list[Claim]:
+        """Those that have been due for longest, but for any whose receiver has its share of those `held` already."""
+        busy = [each for each, n in Counter(claim.receiver for claim in held).items() if n >= CLAIMS_FOR_A_RECEIVER]
+        rows = await self._database.rows(_CLAIM, [failing, busy, most])
+        return [Claim(_target(row[:-3]), *row[-3:]) for row in rows]
 
     async def renew(self, claim: Claim) -> bool:
         return await self._if_held(claim, f"due_at = {_LEASE_END}")

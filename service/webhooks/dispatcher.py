@@ -108,7 +108,8 @@ class Dispatcher:
                 log.error("webhooks could not be looked for", error=type(error).__name__)
 
     async def _start(self, most: int, *, failing: bool) -> None:
-        for claim in await self._webhooks.claim(min(most, AT_ONCE - len(self._sending)), failing=failing):
+        held = self._sending.values()
+        for claim in await self._webhooks.claim(min(most, AT_ONCE - len(held)), held, failing=failing):
             task = asyncio.create_task(self._work_on(claim))
             self._sending[task] = claim
             task.add_done_callback(self._sending.pop)

@@ -101,7 +101,7 @@ class Sender:
 
 
 def _parsed(text: str) -> httpx.URL:
-    why = "That is not a web address. Paste all of it, from https:// on."
+    why = "That is not a web address. Paste the whole of it, which starts with “https://”."
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text)
         has_good_port = url.port is None or 0 < url.port < 2**16

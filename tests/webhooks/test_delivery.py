@@ -102,18 +102,20 @@ def test_one_that_fails_for_three_days_is_paused_and_can_skip_what_it_missed(ser
     assert hook.cursors(receiver.accepted) == [2]
 
 
-def test_silent_receivers_hold_up_neither_commands_nor_other_webhooks(server, gm, receiver):
+def test_a_silent_receiver_of_many_tables_holds_up_neither_their_commands_nor_other_webhooks(server, gm, receiver):
     with Receiver() as silent:
         silent.open.clear()
-        stuck = [Hook(gm, silent.url) for _ in range(10)]
-        conflict = scene(gm)
-        eventually(lambda: len(silent.posts) == 10)
-        say(gm, conflict, "Play goes on.")
-        hook = Hook(other := server.new_table(), receiver.url)
-        scene(other)
+        gms = [server.new_table() for _ in range(7)]
+        stuck = [Hook(each, silent.url) for each in gms for _ in range(10)]
+        conflicts = [scene(each) for each in gms]
+        eventually(lambda: len(silent.posts) >= 16)
+        say(gms[0], conflicts[0], "Play goes on.")
+        hook = Hook(gm, receiver.url)
+        scene(gm)
         hook.catch_up()
-        assert [(each.shown["behind"], each.shown["last_error"]) for each in stuck] == [(2, None)] * 10
-        server.admin.call("DELETE", at_table(gm))
+        assert len(silent.posts) < 32 and not any(each.shown["last_error"] for each in stuck[:10])
+        for each in gms:
+            server.admin.call("DELETE", at_table(each))
 
 
 def test_a_table_has_ten_and_a_request_that_is_sent_again_makes_one(gm, receiver):

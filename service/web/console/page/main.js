@@ -19,8 +19,19 @@ const clientFor = (token) => new Client(BASE_URL, () => token);
 async function route() {
   const asked = new URLSearchParams(location.hash.slice(1));
   if (asked.has("token") || asked.has("admin")) return follow(location.hash);
+  if (asked.has("table")) return openNotice(asked.get("table"), asked.get("conflict"));
   const seat = location.hash ? asked.get("seat") : held().last;
   return seat && held().keys[seat] ? showTable(seat, asked.get("conflict"), asked.get("page")) : showHome();
+}
+
+/** A turn notice's link is for everybody, so it names no seat. @param {string | null} table @param {string | null} conflict */
+function openNotice(table, conflict) {
+  const seats = Object.values(held().keys).flatMap(({ seat }) => (seat.table === table ? seat : []));
+  const seat = seats.find(({ id }) => id === held().last) ?? seats[0];
+  if (seat) return location.replace(`#seat=${seat.id}${conflict ? `&conflict=${conflict}` : ""}`);
+  return showHome(
+    "This browser has no seat at that table. Open the link in the one that you play in, or add this as a device there.",
+  );
 }
 
 /** An invite stays in the address bar until it is accepted, so that it can move to another browser. @param {string} link */

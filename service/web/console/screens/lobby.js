@@ -18,7 +18,10 @@ export function lobby(session, _, ways) {
   const conflicts = h("section.panel", h("header", h("h2", "Conflicts"), start), list);
   const box = rollBox(session);
   const main = h("div.stack", box.node, conflicts);
-  if (session.isGm) import("./drafts.js").then(({ draftsPanel }) => main.append(draftsPanel(session, ways)));
+  if (session.isGm)
+    Promise.all([import("./drafts.js"), import("./webhooks.js")]).then(([{ draftsPanel }, { webhooksPanel }]) =>
+      main.append(draftsPanel(session, ways), webhooksPanel(session)),
+    );
   const node = h(
     "div.lobby",
     h("h1", { tabindex: -1 }, session.table.name),

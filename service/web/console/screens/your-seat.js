@@ -6,14 +6,20 @@ import { attempt, button, field, form, select, submit } from "../ui/controls.js"
 import { h, painter } from "../ui/dom.js";
 import { isolated } from "../ui/words.js";
 import { devicesPanel } from "./devices.js";
+import { handlesPanel } from "./handles.js";
 
 /** @param {Session} session */
 export async function yourSeat(session) {
   const isPlayer = session.seat.role === "player";
-  const [devices, saved] = await Promise.all([devicesPanel(session), isPlayer ? savedCharacters(session) : []]);
+  const canBeAwaited = session.seat.role !== "spectator";
+  const [devices, saved, handles] = await Promise.all([
+    devicesPanel(session),
+    isPlayer ? savedCharacters(session) : [],
+    canBeAwaited && handlesPanel(session),
+  ]);
   const [orders, loans] = [h("section.panel"), h("section.panel")];
   const [paintOrders, paintLoans] = [painter(orders), painter(loans)];
-  const panels = h("div.stack", isPlayer && [orders, loans], session.seat.role !== "spectator" && notificationsPanel());
+  const panels = h("div.stack", isPlayer && [orders, loans], canBeAwaited && notificationsPanel(), handles);
   const columns = h("div.columns", panels.hasChildNodes() && panels, devices.node);
 
   function update() {
