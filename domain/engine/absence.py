@@ -46,9 +46,11 @@ def _follow_loan(transaction: Transaction, participant: str, seats: Mapping[str,
         return
     elif owner and owner.role != "spectator":
         event = Seated(participant, owner.seat, text=f"{name} goes back to {owner.name}.", audience=EVERYONE)
-    else:
-        text = f"{name} stays with the deputy, for the lender no longer plays."
+    elif player in seats and seats[player].role != "spectator":
+        text = f"{name} stays with {seats[player].name}, for the lender no longer plays."
         event = Seated(participant, player, text=text, audience=EVERYONE)
+    else:
+        event = Seated(participant, None, text=f"The GM takes over {name}.", audience=EVERYONE)
     transaction.note("seating", Assign(participant, event.seat), "loan", [event])
 
 

@@ -9,7 +9,7 @@ from domain.engine import absence, orders
 from domain.engine.events import AnsweredByOrder
 from domain.engine.transaction import Transaction
 from tests.game import GM, NOON, Game, refused, sender, wire
-from tests.random_play import GAMES, open_game, pick, samples, steps
+from tests.random_play import GAMES, open_game, pick, samples, setups, steps
 
 REACTIONS = {
     "tros": set(),
@@ -77,10 +77,14 @@ def test_orders_answer_every_reaction_and_nothing_else(ruleset):
     assert sent <= REACTIONS[ruleset] and bool(sent) == bool(REACTIONS[ruleset])
 
 
-@pytest.mark.parametrize("twins", [each for ruleset in GAMES for each in samples(ruleset, "TWINS")])
-def test_what_orders_do_depends_on_no_secret(twins):
+@pytest.mark.parametrize("ruleset", ["torg", "littlep6"])
+def test_what_orders_do_depends_on_no_secret(ruleset):
+    assert sum(answers_alike(*twins()) for twins in samples(ruleset, "TWINS")), "no order had anything to answer"
+
+
+def answers_alike(one, other, outsiders):
     """Wherever two histories look alike to a seat, they still do once every player has given orders."""
-    one, other, outsiders = twins()
+    answers = 0
     for version in range(1, min(one.version, other.version) + 1):
         pair = [Away.of(each.fork_at(version).fork(seed=0)) for each in (one, other)]
         for game in pair:
@@ -88,6 +92,8 @@ def test_what_orders_do_depends_on_no_secret(twins):
         assert len({game.version for game in pair}) == 1
         for seat in outsiders:
             assert pair[0].log(seat, after=version) == pair[1].log(seat, after=version)
+        answers += sum(map(by_order, pair[0].entries))
+    return answers
 
 
 def test_an_undone_answer_stays_open_until_the_player_or_the_gm_says():
@@ -138,6 +144,14 @@ def test_a_play_stands_even_if_the_conflict_has_no_room_for_its_answer(monkeypat
     transaction.written += earlier.written[-1:]
     orders.answer_new(transaction, None)
     assert [each.entry for each in transaction.written] == [play]
+
+
+def test_a_character_whose_lender_and_deputy_have_both_gone_passes_to_the_gm():
+    game = Game(setups("tros")[0], ["hawk"])
+    game.write(absence.follow, {"hawk": sender("hawk")._replace(loans={"hawk": "bo"}), "bo": sender("bo")})
+    assert (game.conflict.seating, game.conflict.owners) == ({"hawk": "bo"}, {"hawk": "hawk"})
+    game.write(absence.follow, {"bo": sender("bo")._replace(role="spectator")})
+    assert game.conflict.seating == game.conflict.owners == {}
 
 
 class Slow(Game):

@@ -10,6 +10,7 @@ from domain.engine.events import AnyEvent
 from domain.engine.unions import AnySetup
 from domain.messages import Command, Viewer, tag_of
 from domain.rulesets import RULESETS
+from tests.domain.rulesets.torg.samples import do, typed
 from tests.folds import entries_of
 from tests.freeze import thawed
 from tests.game import parse, wire
@@ -31,7 +32,7 @@ class Corpus(NamedTuple):
 def corpus_from(server):
     gm, replies = server.new_table(), defaultdict(list)
     readers = [gm, gm.invite("A spectator", "spectator")]
-    for conflict in [eventful_argument(gm), *(gm.open(game.example) for game in RULESETS.values())]:
+    for conflict in [eventful_argument(gm), held_order(gm), *(gm.open(game.example) for game in RULESETS.values())]:
         for schema, path in OF_A_CONFLICT.items():
             replies[schema] += [reader.get(conflict + path) for reader in readers]
     table = f"/v1/tables/{gm.table}"
@@ -67,6 +68,8 @@ def eventful_argument(gm):
     dispute = player.post(f"{conflict}/disputes", {"version": 2, "reason": "Cocked"})["id"]
     gm.post(f"{conflict}/disputes/{dispute}/dismiss")
     gm.call("PUT", f"{conflict}/cast/hawk", {"seat": player.id})
+    player.call("PUT", "/v1/me/loans/hawk", {"seat": gm.invite("A deputy").id})
+    player.call("DELETE", "/v1/me/loans/hawk")
     gm.post(f"/v1/tables/{gm.table}/seats/{player.id}/token")
     gm.call("DELETE", f"/v1/tables/{gm.table}/seats/{player.id}")
     correction = {"version": 1, "reason": "A slip", "dice": "keep", "setup": setup | {"first_speaker": "hawk"}}
@@ -77,6 +80,17 @@ def eventful_argument(gm):
     gm.send(conflict, {"type": "reveal", "version": gm.send(conflict, blind)["version"]})
     gm.post(f"{conflict}/undo", {"entry": gm.send(conflict, blind)["version"], "reason": "The wrong dice"})
     gm.call("PATCH", conflict, {"title": "An eventful argument"})
+    return conflict
+
+
+def held_order(gm):
+    """A conflict in which an undo has taken back the answer of a standing order."""
+    player = gm.invite("An absent player")
+    player.call("PUT", "/v1/me/standing-orders")
+    conflict = gm.open(RULESETS["torg"].example, {"rook": player})
+    gm.send(conflict, typed("heroes"))
+    player.send(conflict, do("act", "rook", action="attack", target="scarab"))
+    gm.post(f"{conflict}/undo")
     return conflict
 
 

@@ -15,6 +15,7 @@ import schemathesis
 from domain.rulesets import RULESETS
 from service.api.spec.examples import REQUESTS
 from tests import random_play
+from tests.openapi.corpus import held_order
 from tests.server import Client
 
 ADMIN = Client(os.environ["MOOT_URL"], os.environ["MOOT_ADMIN_TOKEN"])
@@ -145,18 +146,32 @@ def put_real_things(case):
     if made_up(path.get("webhook")) or (is_example and "webhook" in path):
         gm.request("POST", f"{table}/webhooks", {"url": RECEIVER, "format": "slack"})
         path["webhook"] = gm.get(f"{table}/webhooks")["items"][-1]["id"]
-    if name == "revoke_device" and name not in SUCCEEDED:
-        gm.post("/v1/me/devices")
-        path["device"] = gm.get("/v1/me/devices")["items"][-1]["id"]
-    if name == "lend_character" and name not in SUCCEEDED:
-        gm.call("PUT", f"{table}/characters/free/lent", {"sheet": {"name": "Lent"}, "seat": player_of(gm).id})
-        path["character"], case.body = "lent", {"seat": gm.invite("Deputy").id}
+    if made_up(path.get("device")) or (is_example and "device" in path):
+        path["device"] = a_device(gm)
+    if name == "resume_standing_orders" and name not in SUCCEEDED and ID.fullmatch(str(path.get("id"))):
+        path["id"] = held_order(home()).rpartition("/")[2]
+    if name == "lend_character" and path.get("character") and name not in SUCCEEDED:
+        gm.open(RULESETS["tros"].example, {"hawk": player_of(gm)})
+        path["character"] = "hawk"
+        if isinstance(case.body, dict) and re.fullmatch(r"'\w{1,64}'", repr(case.body.get("seat"))):
+            case.body = case.body | {"seat": gm.invite("Deputy").id}
     if name == "load_spreadsheet" and name not in SUCCEEDED:
         case.body = gm.request("GET", f"{table}/house-rules/torg/deck/csv").content
     if name == "restore_table" and name not in SUCCEEDED and not case.query:
         spare = f"/v1/tables/{ADMIN.post('/v1/tables', {'name': 'Moved'})['id']}"
         case.body = ADMIN.request("GET", f"{spare}/backup").content
         ADMIN.call("DELETE", spare)
+
+
+def a_device(gm):
+    """The newest, which is a spare one even if the seat has no room for another."""
+    gm.request("POST", "/v1/me/devices")
+    return gm.get("/v1/me/devices")["items"][-1]["id"]
+
+
+@cache
+def player_of(gm):
+    return gm.invite("Player")
 
 
 def a_draft(gm):

@@ -7,6 +7,7 @@ import pytest
 
 from domain.rulesets import RULESETS
 from service.api.spec.schemas import UNIONS
+from tests.openapi.corpus import held_order
 from tests.server import moot
 
 
@@ -123,9 +124,9 @@ def without_what_varies(reply):
 def test_the_examples_are_true(server, spec):
     known, told, ids = operations(spec), set(), {"participant": "hawk"}
 
-    def tell(client, name, example="tros"):
+    def tell(client, name, example="tros", **real_ids):
         operation = known[name]
-        body = examples(operation["requestBody"])[example] if "requestBody" in operation else None
+        body = examples(operation["requestBody"])[example] | real_ids if "requestBody" in operation else None
         response = client.request(operation["method"], operation["path"].format(**ids), body)
         assert response.is_success, response.text
         if shown := examples(operation["responses"][str(response.status_code)]).get(example):
@@ -161,6 +162,13 @@ def test_the_examples_are_true(server, spec):
     ids["webhook"] = tell(gm, "create_webhook", "local")["id"]
     tell(gm, "change_webhook", "local")
     tell(gm, "save_handles", "local")
+    tell(player, "add_device", "bot")
+    ids |= {"device": player.get("/v1/me/devices")["items"][0]["id"], "character": "hawk"}
+    tell(player, "rename_device", "phone")
+    gm.table = table["id"]
+    tell(player, "lend_character", "to_a_player", seat=gm.invite("Bo").post("/v1/me/token")["id"])
+    ids["id"] = held_order(gm).rpartition("/")[2]
+    tell(gm, "resume_standing_orders", "after_an_undo")
     told |= {"load_spreadsheet", "restore_table"}  # Their bodies are files.
     assert told == {
         name for name, each in known.items() if "requestBody" in each or '"examples"' in json.dumps(each["responses"])

@@ -58,6 +58,14 @@ ROUTES = {
     "get_me": ({*SEATS, "stranger"}, None),
     "swap_token": ({*SEATS, "stranger"}, None),
     "add_device": ({*SEATS, "stranger"}, None),
+    "list_devices": ({*SEATS, "stranger"}, None),
+    "rename_device": ({*SEATS, "stranger"}, {"name": "Phone"}),
+    "revoke_device": ({*SEATS, "stranger"}, None),
+    "give_standing_orders": ({"player"}, None),
+    "withdraw_standing_orders": ({"player"}, None),
+    "resume_standing_orders": ({"gm"}, {}),
+    "lend_character": ({"player"}, {"seat": "nobody"}),
+    "take_character_back": ({"player"}, None),
     "open_conflict": ({"gm"}, EXAMPLE["open"]),
     "list_conflicts": (SEATS, None),
     "get_conflict": (SEATS, None),
@@ -78,6 +86,14 @@ ROUTES = {
     "poll_table": (SEATS, None),
 }
 
+# These get past the check of the role, and find nothing at this table to work on.
+NOTHING_TO_ACT_ON = {
+    "rename_device": "no_such_device",
+    "revoke_device": "no_such_device",
+    "resume_standing_orders": "no_orders_held",
+    "lend_character": "no_such_character",
+}
+
 
 @pytest.fixture(scope="module")
 def operations(server):
@@ -94,7 +110,9 @@ def test_each_role_gets_in_only_where_it_may(server, operations, operation):
     (method, template), (allowed, body) = operations[operation], ROUTES[operation]
     callers, ids = _a_table(server, template)
     for role in sorted(EVERYONE - allowed):
-        status = {"nobody": 401, "forger": 401, "stranger": 404 if "{" in template else 403}.get(role, 403)
+        status = {"nobody": 401, "forger": 401, "stranger": 404 if re.search("{(table|id)}", template) else 403}.get(
+            role, 403
+        )
         assert callers[role].refusal(method, template.format(**ids), body)[0] == status, role
     assert callers["gm"].get(f"/v1/tables/{ids['table']}")["cursor"] == 3
     for role in sorted(allowed):
@@ -103,6 +121,8 @@ def test_each_role_gets_in_only_where_it_may(server, operations, operation):
         if operation == "stream_table":
             with callers[role].stream() as lines:
                 assert next(lines).startswith("retry")
+        elif operation in NOTHING_TO_ACT_ON:
+            assert callers[role].refusal(method, template.format(**ids), body)[1] == NOTHING_TO_ACT_ON[operation]
         elif operation.endswith(("_spreadsheet", "restore_table")):
             reply = callers[role].request(method, template.format(**ids), content=b"Not the right file")
             assert reply.json()["code"] in ("no_such_spreadsheet", "bad_backup")
@@ -133,6 +153,7 @@ def _a_table(server, template=""):
         "ruleset": "tros",
         "character": "hawk",
         "field": "deck",
+        "device": gm.table,
         "draft": gm.post(f"/v1/tables/{gm.table}/drafts", EXAMPLE["open"])["id"],
     }
     if "{webhook}" in template:

@@ -30,6 +30,8 @@ REQUESTS: Final[Mapping[str, Examples]] = {
     "add_seat": {"player": {"name": "Hawk's player", "role": "player", "physical_dice": True, "ref": "user-17"}},
     "change_seat": {"rename": {"name": "Ana"}},
     "swap_token": {"made_by_moot": {}},
+    "add_device": {"bot": {"name": "Dice bot"}},
+    "rename_device": {"phone": {"name": "Ana's phone"}},
     "open_conflict": {id: {"title": game.example_title, "setup": game.example} for id, game in RULESETS.items()},
     "send_command": {
         "tros": {"command": _POSITION, "faces": [8, 2, 6, 3, 5]},
@@ -52,6 +54,8 @@ REQUESTS: Final[Mapping[str, Examples]] = {
     "save_handles": {"local": {"slack": "U012AB3CD"}},
     "change_conflict": {"tros": {"title": "The manuscript, part one", "archived": True}},
     "assign_participant": {"to_the_gm": {"seat": None}},
+    "lend_character": {"to_a_player": {"seat": "0b6d5c3a-9e21-4f7b-8d40-2a1c7e5f9b63"}},
+    "resume_standing_orders": {"after_an_undo": {}},
 }
 
 

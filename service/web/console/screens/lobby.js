@@ -45,6 +45,7 @@ export function lobby(session, _, ways) {
 function places({ isGm, seat }, ways) {
   const pages = {
     roster: isGm ? "Roster" : seat.role === "player" && "Your characters",
+    you: "Your seat",
     recap: "Recap",
     fairness: "Fairness",
     archive: "Archive",

@@ -43,7 +43,6 @@ function seatRow(session, seat) {
       [...seat.name.trim()][0],
     ),
     h("span.grow", h("strong", seat.name), h("span.hint", facts.filter(Boolean).join(" · "))),
-    mine && button("Your seat", () => session.open(null, "you")),
     session.isGm && button("Change", (near) => changeSeat(session, seat, near), change),
   );
 }
