@@ -169,11 +169,6 @@ def a_device(gm):
     return gm.get("/v1/me/devices")["items"][-1]["id"]
 
 
-@cache
-def player_of(gm):
-    return gm.invite("Player")
-
-
 def a_draft(gm):
     """A table has room for only so many."""
     drafts = f"/v1/tables/{gm.table}/drafts"

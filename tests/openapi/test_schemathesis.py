@@ -21,6 +21,4 @@ def test_it_finds_nothing(new_database, tmp_path):
         spec = server.client().get("/openapi.json")
         assert '"level":"error"' not in server.log()
     operations = {each["operationId"] for methods in spec["paths"].values() for each in methods.values()}
-    # It succeeds only after an undo that leaves a reaction open, which no made-up request reaches.
-    operations.remove("resume_standing_orders")
     assert set((tmp_path / "succeeded").read_text().split()) == operations, "each must have been got to succeed"

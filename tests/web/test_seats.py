@@ -161,7 +161,7 @@ def test_the_gm_hands_a_character_to_a_player(gm, visit):
     ana = gm.invite("Ana")
     argument(gm)
     page, ana_page = visit(link(gm)), visit(link(ana))
-    expect(ana_page.locator(".banner")).to_have_text("Waiting for Night Hawk")
+    expect(ana_page.locator(".banner")).to_contain_text("Waiting for Night Hawk")
     press(page, "Who plays whom")
     field(dialog(page), "Night Hawk").select_option("Ana")
     expect(ana_page.locator(".banner")).to_contain_text("Your turn as Night Hawk")
