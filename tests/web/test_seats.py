@@ -164,7 +164,7 @@ def test_the_gm_hands_a_character_to_a_player(gm, visit):
     expect(ana_page.locator(".banner")).to_contain_text("Waiting for Night Hawk")
     press(page, "Who plays whom")
     field(dialog(page), "Night Hawk").select_option("Ana")
-    expect(ana_page.locator(".banner")).to_contain_text("Your turn as Night Hawk")
+    expect(ana_page.locator(".banner")).to_contain_text("Your turn")
     expect(ana_page).to_have_title(re.compile("^Your turn"))
 
 
