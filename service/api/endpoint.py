@@ -1,6 +1,6 @@
 """A route is declared once, and both its Litestar handler and its part of the OpenAPI document come from that.
 
-Litestar's guards and dependencies would cost a quarter of the throughput, and its own spec drops discriminators.
+Litestar's own document drops the discriminators of unions, and could not say which roles a guard lets in.
 """
 
 import gzip
