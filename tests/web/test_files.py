@@ -25,6 +25,7 @@ def test_the_pages_own_files_are_compressed_and_kept_for_good(server):
     anyone = server.client()
     paths = re.findall(r'(?:href|src)="([^"]+)"', anyone.request("GET", "/").text)
     assert any(path.endswith("/ui/dom.js") for path in paths), "what a module imports is preloaded"
+    assert len(set(paths)) <= 26, "each six files delay the first move by a round trip: use import() for the rest"
     for path in paths:
         reply = anyone.request("GET", f"/{path}")
         assert "immutable" in reply.headers["cache-control"] and reply.headers["content-encoding"] == "gzip"

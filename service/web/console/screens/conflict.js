@@ -4,12 +4,8 @@
 /** @import {Ways} from "./frame.js" */
 import { boardView } from "../boards/board.js";
 import { guidePanel } from "../play/guide.js";
-import { historyBar, step } from "../play/history.js";
-import { lines, quoted } from "../play/lines.js";
-import { logPanel } from "../play/log.js";
+import { lines } from "../play/lines.js";
 import { movesPanel } from "../play/moves.js";
-import { rollBox } from "../play/roll-box.js";
-import { disputeCards, returnTo, undoLastPlay } from "../play/rulings.js";
 import { status } from "../play/status.js";
 import { absenceNotes, waitBegan, waitingSince } from "../post/waiting.js";
 import { attempt, button, dialog, field, select } from "../ui/controls.js";
@@ -20,13 +16,19 @@ export function conflictScreen(session, id, ways) {
   const [head, banner, disputes] = [h("header.title"), h("div.standing", { role: "status" }), h("div.disputes")];
   // Where the log is below the board, its latest entry is repeated above.
   const latest = h("div.latest.lines", { tabindex: 0, role: "group", "aria-label": "What just happened" });
-  const [paintHead, paintBanner, paintDisputes, paintLatest] = [head, banner, disputes, latest].map(painter);
-  const [moves, history, guide] = [movesPanel(session), historyBar(session), guidePanel(session)];
-  const [felt, box, log] = [boardView(session, moves.onPiece), rollBox(session), logPanel(session, history.node)];
+  const [paintHead, paintBanner, paintLatest] = [head, banner, latest].map(painter);
+  const [moves, guide] = [movesPanel(session), guidePanel(session)];
+  const [felt, aside] = [boardView(session, moves.onPiece), h("div.aside", guide.node)];
   const absences = h("section.absences");
   const paintAbsences = painter(absences);
   const play = h("div.play", banner, absences, disputes, latest, felt.node, moves.node);
-  const node = h("section.conflict", head, h("div.columns", play, h("div.aside", guide.node, box.node, log.node)));
+  const node = h("section.conflict", head, h("div.columns", play, aside));
+  /** @type {ReturnType<typeof import("../play/record.js").record> | undefined} */
+  let record;
+  import("../play/record.js").then((module) => {
+    record = module.record(session, aside, disputes);
+    update();
+  });
   /** @type {{update: () => void} | undefined} */
   let wings;
   if (session.isGm)
@@ -40,16 +42,15 @@ export function conflictScreen(session, id, ways) {
     const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
     paintHead([conflict.title, conflict.finished, conflict.archived, seat], () => title(session, conflict, ways));
     paintBanner([status(session, conflict), board.prompt, waitBegan(session, conflict), past?.entry], () =>
-      past ? pastBanner(session, past) : turnBanner(session, board, moves.focus),
+      past ? record?.pastBanner(session, past) : turnBanner(session, board, moves.focus),
     );
     const arranged = conflict.cast.map((each) => [each.name, each.seat, each.lent_by, each.standing_orders]);
     paintAbsences([arranged, conflict.held_orders, conflict.finished, session.seats], () =>
       absenceNotes(session, conflict),
     );
-    paintDisputes([conflict.disputes, seat], () => disputeCards(session, play));
     paintLatest(last ?? null, () => last && lines(last.events));
     felt.update(past?.board ?? board, past ? [] : board.moves);
-    for (const part of [moves, history, guide, box, log]) part.update(play);
+    for (const part of [moves, guide, record]) part?.update(play);
     wings?.update();
     node.classList.toggle("bare", !board.areas.length);
   }
@@ -61,7 +62,8 @@ function title(session, conflict, ways) {
   const tools = session.isGm && [
     conflict.finished && button("What follows…", () => ways.visit(`new/${conflict.id}`)),
     conflict.cast.length > 0 && button("Who plays whom", (near) => recast(session, near)),
-    conflict.cast.length > 0 && button("Undo", (near) => undoLastPlay(session, near)),
+    conflict.cast.length > 0 &&
+      button("Undo", async (near) => (await import("../play/rulings.js")).undoLastPlay(session, near)),
   ];
   const name = h("h1", { tabindex: -1 }, h("bdi", conflict.title));
   const relabel = async (/** @type {Element} */ near) => (await import("./archive.js")).rename(session, conflict, near);
@@ -87,18 +89,6 @@ function turnBanner(session, { conflict, prompt }, toMoves) {
     " ",
     waitingSince(session, conflict),
     jump,
-  );
-}
-
-/** @param {Session} session @param {NonNullable<Play["past"]>} past */
-function pastBanner(session, { entry }) {
-  return h(
-    "div.banner.past",
-    h("strong.grow", `As it stood after entry ${entry.version}`),
-    h("span", step(session, "‹", "One entry earlier", -1), step(session, "›", "One entry later", 1)),
-    session.isGm && button("Return the game to here", (near) => returnTo(session, near, entry.version)),
-    button("Back to now", () => session.lookAt(null), { class: "primary" }),
-    quoted(entry),
   );
 }
 

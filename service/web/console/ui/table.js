@@ -11,7 +11,6 @@ import { takeSeat, whyRefused } from "../api/claim.js";
 import { Client, Problem } from "../api/client.js";
 import { Follower } from "../api/follower.js";
 import { Session } from "../api/session.js";
-import { notifier } from "../post/notifications.js";
 import { ignoreDoubleClicks } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { offerHelp } from "./help.js";
@@ -160,7 +159,8 @@ export class MootTable extends HTMLElement {
     const follower = new Follower(session.client, session.table, listener, { with: "board", hashed: true });
     signal.addEventListener("abort", () => follower.stop());
     addEventListener("focus", catchUp, { signal });
-    const notify = notifier(session);
+    let notify = () => {};
+    import("../post/notifications.js").then(({ notifier }) => (notify = notifier(session))());
     session.changed = () => {
       if (signal.aborted) return;
       screen.update();
