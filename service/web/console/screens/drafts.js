@@ -50,9 +50,12 @@ export function draftsPanel(session, ways) {
     return h(
       "li.row.draft",
       h("span.grow", h("strong", title), h("span.hint", facts)),
-      button("Delete", erase, { class: "quiet", "aria-label": `Delete ${title}` }),
-      button("Edit", () => ways.visit(`draft/${id}`), { class: "quiet", "aria-label": `Edit ${title}` }),
-      button(deed, open, { "aria-label": `${deed}: ${title}` }),
+      h(
+        "span.buttons",
+        button("Delete", erase, { class: "quiet", "aria-label": `Delete ${title}` }),
+        button("Edit", () => ways.visit(`draft/${id}`), { class: "quiet", "aria-label": `Edit ${title}` }),
+        button(deed, open, { "aria-label": `${deed}: ${title}` }),
+      ),
     );
   }
 
