@@ -1,5 +1,6 @@
 """The `discord` and `slack` formats: the story and whose turn it is, as lines packed into few messages."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -99,12 +100,13 @@ class Discord(Chat):
     gone = (401, 404, 410)
     query = {"wait": "true"}  # Without it, Discord reports success for a message that it did not save.
     _SUPPRESS_EMBEDS: Final = 1 << 2
+    _EMOJI_NAME: Final = re.compile(r":(?=[\w+\\-]{1,64}:)")
 
     def literal(self, text: str) -> str:
-        return escaped(text)
+        return self._EMOJI_NAME.sub(r"\\:", escaped(text))
 
     def heading(self, title: str) -> str:
-        return f"**{escaped(title)}**"
+        return f"**{self.literal(title)}**"
 
     def linked(self, url: str) -> str:
         return f"<{url}>"

@@ -12,7 +12,7 @@ from tests.receiver import SECRET_PATH, Answer
 from tests.webhooks.hooking import Hook, say, scene
 
 ANA, BO, THE_GM = "100000000000000001", "100000000000000002", "100000000000000003"
-HOSTILE = "@everyone <!channel> <@100000000000000001> **bold** _it_ `code` ||x|| [a](https://a.test) <https://b.test|c>"
+HOSTILE = "@everyone <!channel> <@100000000000000001> **bold** _it_ `code` ||x|| :ox: [a](https://a.test) <#1|c>"
 
 
 def seated(gm, name, **handles):
@@ -84,7 +84,7 @@ def test_what_people_type_is_neither_a_mention_nor_markup_in_discord(gm, receive
     assert any(f"{HOSTILE} > quoted # large" in line for line in lines) and "\u2067ليلى\u2069 1" in lines[-1]
     for message in (post.json for post in receiver.posts):
         bare = re.sub(r"^\*\*(.*)\*\*$", r"\1", re.sub(r"\\.", "", message["content"]), flags=re.MULTILINE)
-        assert not re.search(r"[@<>*_`|\[\]#]|://", bare) and message["allowed_mentions"]["parse"] == []
+        assert not re.search(r"[@<>*_`|\[\]#]|://|:ox:", bare) and message["allowed_mentions"]["parse"] == []
     assert not pinged
 
 
