@@ -34,6 +34,7 @@ def restore(server, backup):
     server.admin.post("/v1/restores?overwrite=true", content=backup)
 
 
+@pytest.mark.firefox
 def test_open_secret_and_sealed_events_of_every_game_check_out(gm, visit, audit):
     ana = gm.invite('Ana "😀"')
     page = visit(link(ana))
