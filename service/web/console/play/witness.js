@@ -18,7 +18,7 @@ const FINDINGS = {
 
 /** @param {Session} session */
 export function witness(session) {
-  const [alarm, seal] = [h("div.alarms", { role: "alert" }), h("div")];
+  const [alarm, seal] = [h("div"), h("div")];
   const [paintAlarm, paintSeal] = [painter(alarm), painter(seal)];
   const chain = new Chain(session, paint);
 
@@ -57,6 +57,7 @@ function warning(chain, id, { title = "A conflict", fault }) {
     "section.alarm",
     h(
       "div.grow",
+      { role: "alert" },
       h("strong", `The history of “${isolated(title)}” was rewritten.`),
       h("p", FINDINGS[kind](version), " No undo or amendment does this. Restoring an older backup does."),
       h("p", "Ask whoever hosts Moot what happened."),
