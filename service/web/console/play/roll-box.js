@@ -48,7 +48,8 @@ function newBox(session) {
   const asTalk = button("Say it instead", () => send({ say: box.value.trim() }), { class: "quiet" });
   /** @type {Pick<Api.Roll, "visibility" | "actor">} */
   const manner = { visibility: "open", actor: null };
-  let timer = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
 
   const isRoll = () => STARTS_AS_A_ROLL.test(plain(box.value).normalize("NFKC"));
   const typedRoll = () => /** @type {Api.Roll} */ ({ type: "roll", notation: box.value, ...manner });
@@ -87,6 +88,7 @@ function newBox(session) {
       if (fromBox && box.value === words) box.value = "";
       typed();
       fill(news, late && h("p.notice", "That was stored."));
+      if (tray.hidden) node.dispatchEvent(new Event("moved", { bubbles: true }));
       if (!session.conflictId) session.open(id);
     }
     try {
@@ -111,7 +113,7 @@ function newBox(session) {
       h("mark", letters[error.at] ?? " "),
       letters.slice(error.at + 1),
     );
-    return h(selector, marked, " ", error.message);
+    return h(selector, marked, error.why ?? error.message);
   }
 
   function update() {
