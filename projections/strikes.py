@@ -1,6 +1,6 @@
 """Which entries are undone, by whom and why. It is computed from the undos and amendments, and never stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import Literal
 
 from domain.engine.events import Amended, Rewound
@@ -18,15 +18,20 @@ class Strike(Message):
     fate: Literal["undone", "amended", "kept", "dropped"]
 
 
-def strikes(entries: Iterable[Entry]) -> dict[int, Strike]:
-    """The struck versions, given a conflict's entries in order. Only those that rewind matter."""
-    struck: dict[int, Strike] = {}
+def strikes(
+    entries: Iterable[Entry], among: Set[int] | None = None, before: Mapping[int, Strike] = {}
+) -> dict[int, Strike]:
+    """The struck versions, or those `among` some, given a conflict's entries in order. Only those that rewind matter.
+
+    `before` is what the earlier entries had struck.
+    """
+    struck = dict(before)
     for entry in entries:
         header = entry.header
         if header.kind != "play" and (rewind := entry.rewind):
-            for version in rewind.restores:
-                struck.pop(version, None)
-            for version in rewind.strikes:
+            for version in struck.keys() & rewind.restores:
+                del struck[version]
+            for version in rewind.strikes if among is None else among & {*rewind.strikes}:
                 struck[version] = Strike(
                     header.version, header.seat, header.seat_name, rewind.reason, _fate(rewind, version)
                 )

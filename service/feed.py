@@ -20,6 +20,7 @@ from service.store.tables import Tables, no_such_table
 POLL_SECONDS: Final = 0.1
 """How often a process asks, in one query for all its tables, what other processes have written."""
 RECENT: Final = 64
+CONFLICTS_IN_A_SLICE: Final = 16
 
 log = structlog.get_logger()
 
@@ -118,26 +119,41 @@ class Feed:
         behind = channel.position - cursor
         if behind <= len(channel.recent):
             return [channel.recent[index] for index in range(-behind, 0)]
-        return await self.page(table, cursor, RECENT, channel.position)
+        return await self.slice(table, cursor, RECENT, channel.position)
 
-    async def page(self, table: str, cursor: int, limit: int, last: int = 2**62) -> list[Posted]:
-        """From the database, and so with the seating and the undos of this moment. Damaged entries are passed over."""
+    async def slice(self, table: str, cursor: int, limit: int, last: int = 2**62) -> list[Posted]:
+        """The next few entries, from the database, and so with the seating and the undos of this moment.
+
+        Damaged entries are passed over. There may be fewer than `limit`, but none only at the end.
+        """
         while True:
             placed, reached = await self._log.of_table(table, cursor, last, limit)
-            ids = {each.entry.header.conflict for each in placed}
-            runs = await asyncio.gather(*(self._posted(table, id, placed) for id in ids))
-            if any(runs) or reached == cursor:
-                return sorted((post for run in runs for post in run), key=lambda post: post.position)
+            runs: dict[str, list[Placed]] = {}
+            for each in placed:
+                if (id := each.entry.header.conflict) not in runs and len(runs) == CONFLICTS_IN_A_SLICE:
+                    reached = each.position - 1
+                    break
+                runs.setdefault(id, []).append(each)
+            conflicts = await self._summaries.these(table, runs)
+            posts = [post for id in conflicts for post in await self._posted(table, conflicts[id], runs[id])]
+            if posts or reached == cursor:
+                return sorted(posts, key=lambda post: post.position)
             cursor = reached
 
-    async def _posted(self, table: str, id: str, placed: list[Placed]) -> list[Posted]:
-        own = [each for each in placed if each.entry.header.conflict == id]
+    async def slices(self, table: str, cursor: int, limit: int) -> AsyncIterator[list[Posted]]:
+        while limit and (posts := await self.slice(table, cursor, limit)):
+            yield posts
+            cursor, limit = posts[-1].position, limit - len(posts)
+
+    async def page(self, table: str, cursor: int, limit: int) -> list[Posted]:
+        return [post async for posts in self.slices(table, cursor, limit) for post in posts]
+
+    async def _posted(self, table: str, conflict: Conflict, run: list[Placed]) -> list[Posted]:
         try:
-            conflict = (await self._summaries.current(table, id)).conflict
-            struck = await self._log.struck(table, [each.entry for each in own], conflict.version)
+            struck = await self._log.struck(table, [each.entry for each in run], conflict.version)
         except Damaged:
             return []
-        return [Posted(*each, conflict, struck.get(each.entry.header.version)) for each in own]
+        return [Posted(*each, conflict, struck.get(each.entry.header.version)) for each in run]
 
     async def poll_forever(self) -> None:
         while True:
@@ -159,7 +175,9 @@ class Feed:
         if position > channel.position + RECENT:
             channel.jump_to(position)
         elif position > channel.position:
-            channel.add(await self.page(table, channel.position, RECENT, position))
+            channel.add(await self.slice(table, channel.position, RECENT, position))
+            if channel.position < position:
+                channel.jump_to(position)
 
 
 @contextmanager

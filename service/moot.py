@@ -1,13 +1,12 @@
 """The parts of one server process, put together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TypeVar
 
 from service.api.access import Access
-from service.api.limits import STREAMS_FOR_A_SEAT, Streams
+from service.api.admission import Admission
+from service.api.limits import STREAMS_FOR_A_SEAT, AtOnce
 from service.feed import Feed
 from service.referee import Referee
 from service.settings import Settings
@@ -26,8 +25,6 @@ from service.store.webhooks import Webhooks
 from service.webhooks.dispatcher import Dispatcher
 from service.webhooks.reader import Reader
 
-T = TypeVar("T")
-
 
 class Moot:
     def __init__(self, settings: Settings) -> None:
@@ -45,8 +42,9 @@ class Moot:
         self.webhooks = Webhooks(self.database)
         self.dispatcher = Dispatcher(settings, self.webhooks, Reader(self.log, self.summaries, self.feed), self.feed)
         self.access = Access(settings, self.tables)
-        self.streams = Streams(STREAMS_FOR_A_SEAT if settings.rate_limit else 0)
-        self._threads = ThreadPoolExecutor(2)
+        self.admission = Admission(settings.rate_limit)
+        most = settings.rate_limit and STREAMS_FOR_A_SEAT
+        self.streams = AtOnce(most, "too_many_streams", f"A seat can have {most} streams and long polls open.")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -68,7 +66,3 @@ class Moot:
         """This process stops trusting what it knew at once; the others follow within a second."""
         self.access.forget()
         self.feed.seats_changed(table)
-
-    async def aside(self, work: Callable[[], T]) -> T:
-        """Run a long computation where it does not hold up other tables."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)

@@ -1,7 +1,8 @@
 """One request's way: state, decision, one atomic append, live feed."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from datetime import UTC, datetime
 from random import SystemRandom
 from typing import Final, NamedTuple
@@ -13,6 +14,7 @@ from domain.engine.transaction import Sender, Transaction
 from domain.refusals import Refused
 from projections.summary import Summary, project
 from service.feed import Feed
+from service.shares import without_pauses
 from service.store.appends import Append, Appends, Once, key_reused
 from service.store.log import Log
 from service.store.summaries import Summaries
@@ -43,7 +45,7 @@ class Referee:
     ) -> Receipt:
         """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
         key = once.key if once else None
-        async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
+        async with self._alone_with(table, conflict, sender):
             summary = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
             while True:
                 transaction, refusal = Transaction(summary.conflict, sender, datetime.now(UTC), DICE, key), None
@@ -74,6 +76,13 @@ class Referee:
             if receipt := await self._commit(table, None, await decide(), once) or await self._answered(table, once):
                 return receipt
         raise no_such_table()
+
+    @asynccontextmanager
+    async def _alone_with(self, table: str, conflict: str, sender: Sender) -> AsyncIterator[None]:
+        """A player who is past their share must not rest while the table waits. The GM's corrections can be long."""
+        with nullcontext() if sender.role == "gm" else without_pauses():
+            async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
+                yield
 
     async def _commit(
         self, table: str, before: Summary | None, transaction: Transaction, once: Once | None

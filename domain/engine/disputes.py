@@ -17,6 +17,7 @@ from domain.text import because, listed, plain
 
 MAX_OPEN_DISPUTES: Final = 20
 """For each seat, in one conflict."""
+MAX_OPEN_DISPUTES_IN_ALL: Final = 200
 
 
 def dispute(transaction: Transaction, command: Dispute, entry: Entry) -> None:
@@ -24,6 +25,8 @@ def dispute(transaction: Transaction, command: Dispute, entry: Entry) -> None:
         raise Forbidden("spectator", "A spectator cannot dispute an entry.")
     if sum(each.seat == transaction.sender.seat for each in transaction.conflict.disputes) >= MAX_OPEN_DISPUTES:
         raise Refused("too_many_disputes", f"A seat can have {MAX_OPEN_DISPUTES} disputes open in one conflict.")
+    if len(transaction.conflict.disputes) >= MAX_OPEN_DISPUTES_IN_ALL:
+        raise Refused("too_many_disputes", f"A conflict can have {MAX_OPEN_DISPUTES_IN_ALL} disputes open.")
     roll = command.roll and find_roll(entry, command.roll, transaction.viewer)
     text = f"{transaction.sender.name} disputes entry {command.version}{because(command.reason)}"
     event = Disputed(command.version, command.reason, roll, text=text, audience=EVERYONE)

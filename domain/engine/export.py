@@ -1,6 +1,6 @@
 """A log as one seat may see it, in a form that can be checked offline."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Final
 
 import msgspec
@@ -14,15 +14,8 @@ from domain.messages import Viewer
 FORMAT: Final = 1
 
 
-def export(entries: Sequence[Entry], records: Iterable[Record], viewer: Viewer) -> dict[str, Any]:
-    """`records` are the entries' events as they were stored, for those are what was hashed."""
-    stored, last = iter(records), entries[-1]
-    exported = [exported_entry(entry, stored, viewer) for entry in entries]
-    about = {"format": FORMAT, "conflict": last.header.conflict, "version": last.header.version, "head": last.hash}
-    return about | {"entries": exported}
-
-
 def exported_entry(entry: Entry, records: Iterable[Record], viewer: Viewer) -> dict[str, Any]:
+    """`records` are the entry's events as they were stored, for those are what was hashed."""
     return asdict(entry.header) | {"hash": entry.hash, "events": exported_events(entry, records, viewer)}
 
 

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from domain.engine.conflict import Conflict, before_opening, replay
 from domain.engine.events import Rewound
 from domain.engine.log import Entry
@@ -53,3 +55,13 @@ class History(NamedTuple):
             if entry.header.amends in heirs or entry.header.repeats in heirs:
                 heirs.add(entry.header.version)
         return next((each for each in sorted(heirs - {version}) if not self.is_struck(each)), None)
+
+
+def abridged(entry: Entry) -> Entry:
+    """Talk without its words, or an ordinary roll with only its total. A replay needs no more of them."""
+    match entry.header.kind:
+        case "talk":
+            return replace(entry, events=(entry.request,))
+        case "roll":
+            return replace(entry, events=(entry.request, entry.events[-1]))
+    return entry

@@ -7,7 +7,7 @@ from typing import Final, Literal, NamedTuple
 from domain.engine.chain import Record, canonical, entry_hash
 from domain.engine.conflict import Conflict
 from domain.engine.dice_source import Chance
-from domain.engine.events import Requested
+from domain.engine.events import Requested, Settled
 from domain.engine.log import Entry, Header, Kind
 from domain.messages import EVERYONE, Command, Event, Secret, State, Viewer
 from domain.refusals import Refused, Stale
@@ -84,8 +84,7 @@ class Transaction:
     ) -> None:
         """The entry is the sender's, unless it is written `by` another seat."""
         conflict = self.conflict.rewound_to(back_to) if back_to else self.conflict
-        # A seat must stay free to leave or to get a new token, and the GM to archive.
-        if conflict.version >= MAX_ENTRIES and kind not in ("seating", "label"):
+        if conflict.version >= MAX_ENTRIES and not self._always_fits(kind, events, game):
             raise Refused("conflict_full", f"A conflict holds {MAX_ENTRIES:,} entries; open one that follows it.")
         author = (by.seat, by.seat_name) if by else (self.sender.seat, self.sender.name)
         base = (back_to or conflict).version
@@ -95,6 +94,14 @@ class Transaction:
         entry = Entry(header, tuple(events), hash, None if self.written else self._key)
         self.conflict = conflict.after(entry, game)
         self.written.append(Written(entry, records, self.conflict))
+
+    def _always_fits(self, kind: Kind, events: Sequence[Event], game: State | None) -> bool:
+        """In a full conflict a seat can still leave or get a new token, and the GM undo, dismiss, end and archive."""
+        if kind in ("seating", "label", "undo") or any(isinstance(event, Settled) for event in events[:2]):
+            return True
+        conflict = self.conflict
+        ends = game is not None and conflict.ruleset.standing(game).finished and not conflict.standing.finished
+        return ends and self.sender.role == "gm"
 
     def _salt(self, event: Event) -> str | None:
         return self.chance.randbytes(16).hex() if isinstance(event.audience, Secret) else None

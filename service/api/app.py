@@ -49,7 +49,7 @@ def create_app() -> ASGIApp:
         openapi_config=None,
         logging_config=None,
     )
-    return observed(app)
+    return moot.admission.metered(observed(app))
 
 
 def _before_shutdown(end_streams: Callable[[], None]) -> None:
@@ -68,7 +68,7 @@ def _settle_in() -> None:
     format_stamp()
     tune_collector()
     # Work that is set aside on a thread must hand the interpreter back to the event loop promptly.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
 
 
 def tune_collector() -> None:

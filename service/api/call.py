@@ -1,19 +1,15 @@
 """One HTTP request, as a route sees it."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any
 
 from litestar import Request
-from msgspec.structs import replace
 
 from domain.engine import absence, orders
+from domain.engine.chain import Record
 from domain.engine.conflict import Conflict
-from domain.engine.export import exported_events
 from domain.engine.history import History
-from domain.engine.log import Entry
 from domain.engine.transaction import Sender, Transaction, require_version
 from domain.messages import Viewer
 from domain.refusals import Missing, Refused
@@ -25,8 +21,6 @@ from service.store.seats import Seat
 from service.store.tables import Bearer
 
 ADMIN = Sender(None, "The admin", "gm")
-T = TypeVar("T")
-_working: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @dataclass(slots=True)
@@ -67,17 +61,9 @@ class Call:
     def result(self, receipt: Receipt) -> replies.Result:
         return replies.Result.of(*receipt, self.viewer(receipt.conflict.seating), self.with_board)
 
-    async def as_hashed(
-        self, shown: list[replies.Entry], sources: Iterable[tuple[Entry, Viewer]]
-    ) -> list[replies.Entry]:
-        """With `?hashed=true`, gives each entry its events as they were hashed, so that a client can check it."""
-        if not (self.hashed and shown):
-            return shown
-        records = await self.moot.log.records_at(self.table, [each.cursor for each in shown])
-        return [
-            replace(each, events=exported_events(entry, records[each.cursor], viewer))
-            for each, (entry, viewer) in zip(shown, sources, strict=True)
-        ]
+    async def records(self, positions: list[int]) -> dict[int, list[Record]]:
+        """With `?hashed=true`, these entries' events as they were hashed, so that a client can check them."""
+        return await self.moot.log.records_at(self.table, positions) if self.hashed and positions else {}
 
     async def conflict_at(self, version: int | None) -> tuple[Conflict, Viewer]:
         """The conflict now or at an earlier version, and this seat by today's seating."""
@@ -109,16 +95,11 @@ class Call:
         return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, whole)
 
     async def in_each_conflict(self, decide: Callable[[Transaction], Awaitable[None]], **filters: Any) -> None:
-        for _, summary in await self.moot.summaries.of_table(self.table, **filters):
+        async for _, summary in self.moot.summaries.each_of_table(self.table, **filters):
             await self.transact(decide, summary.conflict.id)
 
     async def follow_absences(self, transaction: Transaction) -> None:
         absence.follow(transaction, await self._senders())
-
-    async def aside(self, work: Callable[[], T]) -> T:
-        """A table has one long computation running at a time, so that other tables never queue behind all of its."""
-        async with _working.setdefault(self.table, asyncio.Lock()):
-            return await self.moot.aside(work)
 
     async def seats(self, ids: Mapping[str, str]) -> dict[str, Sender]:
         """The seats that a request names for its participants."""

@@ -63,6 +63,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        self.scope["state"]["hang_up"] = self.transport.abort
         self._head_bytes = 0
         self._wait_for_client(REQUEST_SECONDS)
 
@@ -85,6 +86,7 @@ class Connection(HttpToolsProtocol):
         # uvicorn's own timer would close a connection whose client is still taking a long reply.
         self._unset_keepalive_if_required()
         if self.cycle.response_complete:
+            self.cycle.body = bytearray()  # That of a request which was refused unread.
             self._wait_for_client(IDLE_SECONDS)
 
     def pause_writing(self) -> None:

@@ -6,7 +6,7 @@ Litestar's own document drops the discriminators of unions, and could not say wh
 import gzip
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha1, sha256
 from typing import Any, Literal, get_args, get_type_hints
 
@@ -24,6 +24,7 @@ from service.api.inputs import body_of, idempotency_key, query_of
 from service.api.limits import MAX_BODY_BYTES
 from service.api.replies import Conflict, Result
 from service.moot import Moot
+from service.shares import aside
 from service.store.appends import Once
 from service.store.tables import no_such_table
 
@@ -129,7 +130,8 @@ class Endpoint:
         reply = result if callable(result) else Reply(b"" if result is None else _encode(result), self.status)
         if self.method != "GET":
             return reply
-        return _compressed(_with_etag(reply, headers.get(b"if-none-match", b"")), headers.get(b"accept-encoding", b""))
+        reply = _with_etag(reply, headers.get(b"if-none-match", b""))
+        return await _compressed(reply, headers.get(b"accept-encoding", b""))
 
     async def _admit(self, call: Call, authorization: bytes) -> None:
         """Another table's things are 404, whatever the role."""
@@ -140,6 +142,7 @@ class Endpoint:
         if "metrics" in self.who and call.moot.access.reads_metrics(call.token_hash):
             return
         bearer = call.bearer = await call.moot.access.sign_in(call.token_hash, client[0] if client else "")
+        await call.moot.admission.admit(bearer and bearer.seat, call.path.get("table", ""), writes=self.method != "GET")
         if bearer and call.path.get("table", bearer.seat.table) != bearer.seat.table:
             raise no_such_table()
         if (role := bearer.seat.role if bearer else "admin") not in self.who:
@@ -159,8 +162,8 @@ _NAMES: dict[tuple[str, ...], str] = {
     ("gm", "player", "spectator"): "a seat at a table",
 }
 _encode = msgspec.json.Encoder().encode
-_WORTH_COMPRESSING = range(1400, 512 * 1024)
-"""Less fits in one packet, and more would hold up the event loop."""
+_ONE_PACKET_BYTES = 1400
+_COMPRESSED_IN_A_SLICE_BYTES = 128 * 1024
 
 
 def _with_etag(reply: ASGIApp, known: bytes) -> ASGIApp:
@@ -175,13 +178,14 @@ def _with_etag(reply: ASGIApp, known: bytes) -> ASGIApp:
     return Reply(reply.body, 200, reply.media_type, headers)
 
 
-def _compressed(reply: ASGIApp, accepted: bytes) -> ASGIApp:
-    if not isinstance(reply, Reply) or b"gzip" not in accepted or len(reply.body) not in _WORTH_COMPRESSING:
+async def _compressed(reply: ASGIApp, accepted: bytes) -> ASGIApp:
+    if not isinstance(reply, Reply) or b"gzip" not in accepted or len(reply.body) < _ONE_PACKET_BYTES:
         return reply
     if b"content-encoding" in dict(reply.headers):
         return reply
-    headers = [*reply.headers, (b"content-encoding", b"gzip")]
-    return Reply(gzip.compress(reply.body, 1), reply.status, reply.media_type, headers)
+    compress = partial(gzip.compress, reply.body, 1)
+    body = compress() if len(reply.body) < _COMPRESSED_IN_A_SLICE_BYTES else await aside(compress)
+    return Reply(body, reply.status, reply.media_type, [*reply.headers, (b"content-encoding", b"gzip")])
 
 
 def options_handlers(endpoints: Sequence[Endpoint]) -> list[HTTPRouteHandler]:

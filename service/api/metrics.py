@@ -12,9 +12,11 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from psycopg import OperationalError
 
+from service.api.admission import RESTED
 from service.api.call import Call
 from service.api.endpoint import Reply, endpoint
 from service.settings import METRICS_FOLDER
+from service.shares import aside
 from service.store.database import Database
 
 _METHODS: Final = frozenset(HTTPMethod.__members__)
@@ -46,14 +48,15 @@ class _Scrape(NamedTuple):
     gauges: list[Metric]
 
     def collect(self) -> Iterable[Metric]:
-        counted = MultiProcessCollector(CollectorRegistry()) if METRICS_FOLDER in os.environ else _REQUESTS  # type: ignore[no-untyped-call]
-        return [*counted.collect(), *self.gauges]
+        if METRICS_FOLDER in os.environ:
+            return [*MultiProcessCollector(CollectorRegistry()).collect(), *self.gauges]  # type: ignore[no-untyped-call]
+        return [*_REQUESTS.collect(), *RESTED.collect(), *self.gauges]
 
 
 @endpoint("GET /metrics", ("admin", "metrics"))
 async def metrics(call: Call) -> Reply:
     scrape = _Scrape(await _gauges(call.moot.database))
-    return Reply(await call.moot.aside(lambda: generate_latest(scrape)), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
+    return Reply(await aside(lambda: generate_latest(scrape)), media_type=CONTENT_TYPE_PLAIN_0_0_4.encode())
 
 
 async def _gauges(database: Database) -> list[Metric]:

@@ -12,8 +12,10 @@ from domain.board import Area, as_text
 from domain.engine import conflict as aggregate
 from domain.engine import log, orders
 from domain.engine.amend import ChangedEntry
+from domain.engine.chain import Record
 from domain.engine.conflict import OpenDispute
 from domain.engine.events import AnyEvent
+from domain.engine.export import exported_events
 from domain.engine.moves import Move, offered
 from domain.engine.unions import AnyOutcome, AnyView
 from domain.engine.visibility import Sealed, seen
@@ -172,14 +174,17 @@ class Entry(log.Header):
     board: Board | UnsetType = UNSET
 
     @classmethod
-    def of(cls, cursor: int, entry: log.Entry, strike: Strike | None, viewer: Viewer) -> Self:
+    def of(
+        cls, cursor: int, entry: log.Entry, strike: Strike | None, viewer: Viewer, records: Sequence[Record] = ()
+    ) -> Self:
+        """Given its `records`, its events are as they were hashed."""
         return cls(
             **asdict(entry.header),
             cursor=cursor,
             hash=entry.hash,
             undone=strike is not None,
             undone_by=strike,
-            events=seen(entry.events, viewer),
+            events=exported_events(entry, records, viewer) if records else seen(entry.events, viewer),
             key=entry.key if entry.key and entry.header.seat == viewer.seat else UNSET,
         )
 

@@ -1,37 +1,77 @@
 """Replies that are sent as they are made, for as long as their client stays."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Final
 
+import structlog
 from litestar.types import ASGIApp, Receive, Scope, Send
+from msgspec.json import encode
+from psycopg import OperationalError
 
+from domain.messages import Message
+from domain.refusals import Missing
 from service.api.endpoint import Reply
+from service.shares import breathe
+from service.store.log import Damaged
 
-WHOLE_UP_TO_BYTES: Final = 256 * 1024
+PIECE_BYTES: Final = 256 * 1024
+Headers = Sequence[tuple[bytes, bytes]]
+
+log = structlog.get_logger()
 
 
-async def in_pieces(pieces: AsyncGenerator[bytes, None], media_type: bytes) -> ASGIApp:
+async def as_json(empty: Message, items: AsyncIterator[object]) -> AsyncGenerator[bytes, None]:
+    """A message whose last field is a list, with these items in it."""
+    yield encode(empty).removesuffix(b"]}")
+    comma = b""
+    async for item in items:
+        yield comma + encode(item)
+        comma = b","
+    yield b"]}"
+
+
+async def in_pieces(
+    parts: AsyncGenerator[bytes, None], media_type: bytes = b"application/json", headers: Headers = ()
+) -> ASGIApp:
     """A short reply is sent whole, and so has an ETag. A long one is made no faster than its client reads it."""
-    start = bytearray()
-    async for piece in pieces:
-        start += piece
-        if len(start) > WHOLE_UP_TO_BYTES:
-            return partial(_send_in_pieces, bytes(start), pieces, media_type)
-    return Reply(bytes(start), media_type=media_type)
+    pieces = _evenly(parts)
+    if len(first := await anext(pieces)) < PIECE_BYTES:
+        await pieces.aclose()
+        return Reply(first, media_type=media_type, headers=headers)
+    return partial(_send, first, pieces, [(b"content-type", media_type), (b"cache-control", b"no-store"), *headers])
 
 
-async def _send_in_pieces(
-    start: bytes, rest: AsyncGenerator[bytes, None], media_type: bytes, scope: Scope, receive: Receive, send: Send
+async def _evenly(parts: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
+    """Pieces of one size. The parts may end where the stored slices do, and that would tell how long a secret is."""
+    held = bytearray()
+    async with aclosing(parts):
+        async for part in parts:
+            held += part
+            while len(held) >= PIECE_BYTES:
+                yield bytes(held[:PIECE_BYTES])
+                del held[:PIECE_BYTES]
+            await breathe()
+    yield bytes(held)
+
+
+async def _send(
+    first: bytes, rest: AsyncGenerator[bytes, None], headers: Headers, scope: Scope, receive: Receive, send: Send
 ) -> None:
-    headers = [(b"content-type", media_type), (b"cache-control", b"no-store")]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
     async with while_connected(receive), aclosing(rest):
-        await send({"type": "http.response.body", "body": start, "more_body": True})
-        async for piece in rest:
-            await send({"type": "http.response.body", "body": piece, "more_body": True})
+        try:
+            if scope.get("method") != "HEAD":
+                await send({"type": "http.response.body", "body": first, "more_body": True})
+                async for piece in rest:
+                    await send({"type": "http.response.body", "body": piece, "more_body": True})
+        except (OperationalError, Missing, Damaged) as error:
+            # The status has gone out, so only a broken connection can tell the client that the reply is not whole.
+            log.warning("a long reply was cut short", error=type(error).__name__)
+            scope["state"]["hang_up"]()
+            await asyncio.Future()
     await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 

@@ -12,12 +12,14 @@ from domain.engine.events import Seated
 from domain.engine.transaction import Written
 from domain.refusals import Refused
 from projections.summary import Projected
+from service import shares
 from service.store.batcher import Batcher
 from service.store.database import Database
 from service.store.summaries import checkpoint_rows, summary_row
 
 _LOCKED: Final = -1
 _LONGEST_PAUSE_SECONDS: Final = 0.2
+_BATCHED_BYTES: Final = 32 * 1024
 
 
 class Once(NamedTuple):
@@ -41,6 +43,11 @@ class Append(NamedTuple):
     once: Once | None
 
 
+class _Row(NamedTuple):
+    table: str
+    json: bytes
+
+
 class Appends:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -51,16 +58,22 @@ class Appends:
 
         A batch passes over a table whose row is locked. Its appends wait here, where they hold up no other table's.
         """
-        pause = 0.001
-        while (position := await self._batched(append)) == _LOCKED:
+        row, pause = _Row(append.table, encode(_as_row(append))), 0.001
+        while (position := await self._send(row)) == _LOCKED:
             await asyncio.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+        if meter := shares.current():
+            meter.written += len(row.json)
         return position
 
-    async def _append_all(self, batch: list[Append]) -> list[int | None]:
+    async def _send(self, row: _Row) -> int | None:
+        """A large append goes alone, so that no other table's waits for it."""
+        return await self._batched(row) if len(row.json) <= _BATCHED_BYTES else (await self._append_all([row]))[0]
+
+    async def _append_all(self, batch: list[_Row]) -> list[int | None]:
         tables = f"{{{','.join({each.table for each in batch})}}}"
-        rows = await self._database.rows("SELECT append(%s, %s)", [tables, encode([*map(_as_row, batch)]).decode()])
-        return [position for (position,) in rows]
+        rows = encode([Raw(each.json) for each in batch]).decode()
+        return [position for (position,) in await self._database.rows("SELECT append(%s, %s)", [tables, rows])]
 
 
 def _as_row(append: Append) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from graphlib import TopologicalSorter
-from shutil import copyfileobj
 from typing import IO, Final, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -13,6 +13,7 @@ import psycopg
 from psycopg.sql import SQL, Composable, Identifier
 
 from domain.refusals import Missing, Refused, Stale
+from service.shares import paced
 from service.store.database import Row, is_id
 from service.store.schema import Schema, schema_of
 from service.store.webhooks import AFTER_A_RESTORE
@@ -102,7 +103,7 @@ def back_up(url: str, file: IO[bytes], only: str | None = None) -> Manifest:
                     archive.open(f"{table}.tsv", "w", force_zip64=True) as member,
                     cursor.copy(SQL("COPY ({}) TO STDOUT").format(rows)) as copy,
                 ):
-                    member.writelines(copy)
+                    member.writelines(paced(copy))
                 manifest.parts[table] = Part(columns, cursor.rowcount)
             archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
     return manifest
@@ -181,7 +182,8 @@ def _load(connection: Connection, backup: Backup, only: str | None) -> None:
         cursor = connection.cursor()
         try:
             with backup.rows(table) as rows, cursor.copy(SQL("COPY {} ({}) FROM STDIN WHERE {}").format(*pieces)) as to:
-                copyfileobj(rows, to)
+                for chunk in paced(iter(partial(rows.read, _LONGEST_READ), b"")):
+                    to.write(chunk)
         except (psycopg.DataError, psycopg.IntegrityError):
             raise _damaged() from None
         if (only is None or parts["tables"].rows == 1) and cursor.rowcount != parts[table].rows:

@@ -10,6 +10,7 @@ import re
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import cache
 from time import monotonic
 from typing import Any, Final
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -21,6 +22,7 @@ from psycopg.errors import DiskFull, ReadOnlySqlTransaction
 from psycopg.types.string import TextLoader
 from psycopg_pool import AsyncConnectionPool
 
+from service.shares import turn
 from service.store.batcher import Batcher
 from service.store.disk import is_full
 
@@ -29,6 +31,11 @@ WAIT_SECONDS: Final = 2.0
 """For a connection from the pool, and for the watch's own question."""
 OVERDUE_SECONDS: Final = 1.0
 WATCH_SECONDS: Final = 0.1
+SLICE_BYTES: Final = 128 * 1024
+# A seat is charged for its statements by the clock. Most of a quick one's time is spent waiting for the event loop, and
+# most of a very slow one's for a lock.
+_QUICK_SECONDS: Final = 0.005
+_MOST_CHARGED_SECONDS: Final = 0.25
 
 Row = tuple[Any, ...]
 Params = Sequence[Any] | Mapping[str, Any]
@@ -73,8 +80,37 @@ class Database:
         """Raises what a write would, and stores nothing. Those who ask at the same moment share one check."""
         await self._checks(None)
 
+    async def slice(self, sql: str, params: Mapping[str, Any], limit: int = 2**62) -> tuple[list[Row], bool]:
+        """A query's first rows, until they have `SLICE_BYTES`, and whether they do.
+
+        It is ordered by its first column, `step`, and its column `body` has most of a row's bytes. It compares `step`
+        with `{after}`, which stands for that of the row before, and at first for the parameter `after`.
+        """
+        rows = await self.rows(_sliced(sql), {**params, "rows": limit})
+        return [row[2:] for row in rows], bool(rows) and rows[-1][1] >= SLICE_BYTES
+
+    async def slices(self, sql: str, params: Mapping[str, Any], limit: int = 2**62) -> AsyncIterator[list[Row]]:
+        """One `slice` after another. No connection is held in between."""
+        while limit:
+            rows, filled = await self.slice(sql, params, limit)
+            if not rows:
+                return
+            yield rows
+            params, limit = {**params, "after": rows[-1][0]}, limit - len(rows) if filled else 0
+
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
+        """A request waits for its seat's turn, so that no seat or table holds much of the pool."""
+        async with turn() as meter, self._from_pool() as connection:
+            started = monotonic()
+            try:
+                yield connection
+            finally:
+                if meter and (seconds := monotonic() - started - _QUICK_SECONDS) > 0:
+                    meter.charge(min(seconds, _MOST_CHARGED_SECONDS))
+
+    @asynccontextmanager
+    async def _from_pool(self) -> AsyncIterator[Connection]:
         pool = self._pool
         try:
             connection = await pool.getconn()
@@ -99,8 +135,8 @@ class Database:
     @asynccontextmanager
     async def transaction(self, table: str | None = None) -> AsyncIterator[Connection]:
         """Those that name one table take turns, so that they hold only one connection while its row is locked."""
-        turn = self._turns.setdefault(table, asyncio.Lock()) if table else nullcontext()
-        async with turn, self.connection() as connection, connection.transaction():
+        alone = self._turns.setdefault(table, asyncio.Lock()) if table else nullcontext()
+        async with alone, self.connection() as connection, connection.transaction():
             yield connection
 
     async def _check_for_all(self, askers: list[None]) -> list[None]:
@@ -190,6 +226,20 @@ def among_hosts(url: str) -> dict[str, Any]:
     if "," not in f"{given.get('host')}{given.get('hostaddr')}":
         return {}
     return {"target_session_attrs": given.get("target_session_attrs", "read-write"), "connect_timeout": 2}
+
+
+@cache
+def _sliced(sql: str) -> str:
+    """Rows are found one by one, since a sum over a window would read them all before it cut any."""
+    size = "coalesce(octet_length(found.body::text), 0) + 200"  # The other columns are about that long.
+    return f"""
+        WITH RECURSIVE slice AS (
+            SELECT 1 AS n, {size} AS bytes, * FROM ({sql.format(after="%(after)s")} LIMIT 1) AS found
+            UNION ALL
+            SELECT n + 1, bytes + {size}, found.*
+            FROM slice, LATERAL ({sql.format(after="slice.step")} LIMIT 1) AS found
+            WHERE n < %(rows)s AND bytes < {SLICE_BYTES})
+        SELECT * FROM slice"""
 
 
 def _cut(connection: Connection) -> None:

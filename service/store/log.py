@@ -1,7 +1,6 @@
 """Reading the log."""
 
-import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Final, NamedTuple
@@ -10,23 +9,27 @@ from msgspec import DecodeError
 from msgspec.json import Decoder
 
 from domain.engine.chain import Record
-from domain.engine.events import AnyEvent
+from domain.engine.conflict import OpenDispute
+from domain.engine.events import AnyEvent, Disputed
 from domain.engine.log import Entry, Header
 from projections.strikes import Strike, strikes
-from service.store.database import Database, Params, Row
+from service.store.database import Database, Row
 
 _decode_events: Final = Decoder(tuple[AnyEvent, ...]).decode
+_decode_disputed: Final = Decoder(Disputed).decode
 
 _ENTRIES: Final = """
-    SELECT position, hash,
+    SELECT {step} AS step, position, hash,
            array_to_json(ARRAY(
                SELECT body FROM events v
-               WHERE (v.table_id, v.conflict_id, v.version) = (e.table_id, e.conflict_id, e.version) ORDER BY index)),
+               WHERE (v.table_id, v.conflict_id, v.version) = (e.table_id, e.conflict_id, e.version) ORDER BY index)
+           ) AS body,
            key, conflict_id, version, base, kind, at, seat_id, seat_name, amends, repeats
-    FROM entries e WHERE table_id = %s
+    FROM entries e WHERE table_id = %(table)s AND {step} > {{after}} AND {step} <= %(last)s {where} ORDER BY {step}
 """
-_RANGE: Final = "conflict_id = %s AND version > %s AND version <= %s ORDER BY version"
-PAGE: Final = 400
+_OF_TABLE: Final = _ENTRIES.format(step="position", where="")
+_OF_CONFLICT: Final = _ENTRIES.format(step="version", where="AND conflict_id = %(conflict)s")
+_REWINDS: Final = _ENTRIES.format(step="version", where="AND conflict_id = %(conflict)s AND reach <= %(reach)s")
 
 
 class Damaged(Exception):
@@ -54,26 +57,24 @@ class Log:
         self._database = database
         self._reading: dict[tuple[str, tuple[int, ...]], asyncio.Task[dict[int, list[Record]]]] = {}
 
+    async def slices(self, table: str, conflict: str, after: int, last: int) -> AsyncIterator[list[Placed]]:
+        """A conflict's entries up to version `last`, a few at a time."""
+        asked = {"table": table, "conflict": conflict, "after": after, "last": last}
+        async for rows in self._database.slices(_OF_CONFLICT, asked):
+            yield [Placed(row[1], _entry(row)) for row in rows]
+
     async def between(self, table: str, conflict: str, after: int, last: int) -> list[Placed]:
-        return await self._select(_RANGE, [table, conflict, after, last])
+        return [each async for placed in self.slices(table, conflict, after, last) for each in placed]
 
     async def entries(self, table: str, conflict: str, after: int, last: int) -> list[Entry]:
-        """A page at a time: other requests get their turn, and the database finds one while this decodes another."""
-
-        def page(start: int) -> Awaitable[list[Row]]:
-            return self._database.rows(f"{_ENTRIES} AND {_RANGE}", [table, conflict, start, min(start + PAGE, last)])
-
-        entries, rows = list[Entry](), await page(after)
-        while len(rows) == PAGE and (after := after + PAGE) < last:
-            rows, _ = await asyncio.gather(page(after), _decode_into(entries, rows))
-        return [*entries, *map(_entry, rows)]
+        return [each.entry async for placed in self.slices(table, conflict, after, last) for each in placed]
 
     async def of_table(self, table: str, after: int, last: int, limit: int) -> tuple[list[Placed], int]:
-        """The next entries up to position `last`, but for any that are damaged, and the position that they reach."""
-        sql = f"{_ENTRIES} AND position > %s AND position <= %s ORDER BY position LIMIT %s"
-        placed = []
-        for row in await self._database.rows(sql, [table, after, last, limit]):
-            after = row[0]
+        """A slice of the entries up to position `last`, but for any that are damaged, and the position it reaches."""
+        placed, asked = [], {"table": table, "after": after, "last": last}
+        rows, _ = await self._database.slice(_OF_TABLE, asked, limit)
+        for row in rows:
+            after = row[1]
             with suppress(Damaged):
                 placed.append(Placed(after, _entry(row)))
         return placed, after
@@ -86,12 +87,26 @@ class Log:
 
     async def struck(self, table: str, page: Sequence[Entry], last: int) -> dict[int, Strike]:
         """Which of a run of one conflict's entries are undone, as of its version `last`."""
-        if not page or page[0].header.version >= last:
-            return {}
-        first, final = page[0].header, page[-1].header
-        where = "conflict_id = %s AND version > %s AND version <= %s AND reach <= %s ORDER BY version"
-        rewinds = await self._select(where, [table, first.conflict, first.version, last, final.version])
-        return strikes(each.entry for each in rewinds)
+        struck: dict[int, Strike] = {}
+        if page and (first := page[0].header).version < last:
+            among = {each.header.version for each in page}
+            asked = {"table": table, "conflict": first.conflict, "after": first.version, "last": last}
+            async for rows in self._database.slices(_REWINDS, asked | {"reach": max(among)}):
+                struck = strikes(map(_entry, rows), among, struck)
+        return struck
+
+    async def reasons(self, table: str, disputes: Sequence[OpenDispute]) -> dict[tuple[str, int], str]:
+        """Why each of these disputes was raised, by its conflict and id."""
+        rows = await self._database.rows(
+            """SELECT conflict_id, version, body FROM unnest(%s::uuid[], %s::integer[]) AS asked (conflict_id, version)
+               JOIN events USING (conflict_id, version) WHERE table_id = %s AND index = 1""",
+            [[each.conflict for each in disputes], [each.id for each in disputes], table],
+        )
+        reasons = {}
+        for conflict, version, body in rows:
+            with suppress(DecodeError):
+                reasons[conflict, version] = _decode_disputed(body).reason
+        return reasons
 
     async def records(self, table: str, conflict: str, last: int) -> list[Record]:
         rows = await self._database.rows(
@@ -137,17 +152,9 @@ class Log:
         )
         return Answered(*rows[0]) if rows else None
 
-    async def _select(self, where: str, params: Params) -> list[Placed]:
-        rows = await self._database.rows(f"{_ENTRIES} AND {where}", params)
-        return [Placed(row[0], _entry(row)) for row in rows]
-
 
 def _entry(row: Row) -> Entry:
     try:
-        return Entry(Header(*row[4:]), _decode_events(row[2]), row[1], row[3])
+        return Entry(Header(*row[5:]), _decode_events(row[3]), row[2], row[4])
     except DecodeError:
         raise Damaged("an event cannot be decoded") from None
-
-
-async def _decode_into(entries: list[Entry], rows: list[Row]) -> None:
-    entries += map(_entry, rows)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from domain.refusals import Missing, Refused
 from domain.rulesets import RULESETS
 from projections.characters import Appearance, Revision, Roster, Saved, Step
+from service.shares import aside
 from service.store.database import Connection, Database, Row
 from service.store.steps import Steps
 from service.store.tables import no_such_table
@@ -61,7 +62,7 @@ class Rosters:
         where = "".join(f" AND {_FILTERS[name]}" for name, value in filters.items() if value is not None)
         sql = f"SELECT {_CHARACTER} FROM characters c WHERE table_id = %(table)s {where} ORDER BY ruleset, c.id"
         rows, more = await self._bounded(sql, "state", limit, filters | {"table": table})
-        return await asyncio.to_thread(lambda: [*map(_saved, rows)]), more
+        return await aside(lambda: [*map(_saved, rows)]), more
 
     async def these(self, table: str, ruleset: str, ids: Iterable[str]) -> dict[str, Saved[Any]]:
         await self._catch_up(table)
@@ -80,7 +81,7 @@ class Rosters:
                  AND revision < %(before)s ORDER BY revision DESC"""
         asked = {"table": table, "ruleset": key[0], "id": key[1], "before": before}
         rows, more = await self._bounded(sql, "record", limit, asked)
-        return await asyncio.to_thread(lambda: [decode(record, type=Revision) for (record,) in rows]), more
+        return await aside(lambda: [decode(record, type=Revision) for (record,) in rows]), more
 
     async def sheets_at(self, table: str, ruleset: str, revisions: Mapping[str, int]) -> dict[str, Any]:
         """Each of these characters' sheets as it was at that revision."""
@@ -119,7 +120,7 @@ class Rosters:
     async def _follow(self, table: str, start: int, steps: list[Step], reached: int) -> int:
         """Gives the position that the roster has reached, which another process may have moved on from `start`."""
         games = {step.conflict.id: step.conflict.ruleset.id for step in steps}
-        keys = await asyncio.to_thread(_cast_of, steps)
+        keys = await aside(lambda: _cast_of(steps))
         async with self._database.transaction() as connection:
             position, upgraded_at = await _lock(connection, table)
             if position != start:
@@ -129,7 +130,7 @@ class Rosters:
             appearances = {conflict: _appearances(games[conflict]).decode(state) for conflict, state in rows}
             keys |= {(games[conflict], id) for conflict, known in appearances.items() for id in known}
             roster = Roster(await _load(connection, table, keys), appearances, upgraded_at)
-            await connection.execute(_STORE, await asyncio.to_thread(_followed, table, roster, steps))
+            await connection.execute(_STORE, await aside(lambda: _followed(table, roster, steps)))
             await connection.execute("UPDATE rosters SET position = %s WHERE table_id = %s", [reached, table])
         return reached
 

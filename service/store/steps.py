@@ -1,17 +1,17 @@
 """A table's log as a series of steps: each request, with the conflict as it left it."""
 
-import asyncio
 from contextlib import suppress
 from typing import Final
 
 from domain.engine.conflict import Conflict
 from projections.characters import Step
+from service.shares import aside
 from service.store.database import Database
 from service.store.log import Damaged, Log, Placed
 from service.store.summaries import Summaries, as_damage
 
 ENTRIES_IN_A_PAGE: Final = 200
-CONFLICTS_IN_A_PAGE: Final = 8
+CONFLICTS_IN_A_PAGE: Final = 4
 
 # A page never ends among the entries of one amendment.
 _PAGE: Final = """
@@ -49,7 +49,7 @@ class Steps:
         jumps = {first, *(header.version for header in headers if header.goes_back)}
         known = {version: await self._summaries.at(table, id, version) for version in jumps}
         [(opened,)] = await self._database.rows(_OPENED, [table, id])
-        return await asyncio.to_thread(_steps, entries, known, opened)
+        return await aside(lambda: _steps(entries, known, opened))
 
 
 def _steps(entries: list[Placed], known: dict[int, Conflict], opened: int) -> list[Step]:

@@ -5,28 +5,35 @@ read, so an upgrade needs no step of its own.
 """
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import Any, Final, TypeVar
 
 import structlog
 from cachetools import LRUCache
 from msgspec import DecodeError
 from msgspec.json import Decoder, encode
+from msgspec.structs import replace
 from psycopg import Error, OperationalError
 
-from domain.engine.conflict import Conflict
-from domain.engine.history import History
+from domain.engine.conflict import Conflict, OpenDispute
+from domain.engine.history import History, abridged
 from domain.engine.log import Entry
 from domain.refusals import Missing
 from projections.summary import CHECKPOINT_EVERY, Projected, Summary, format_stamp, rebuild
+from service.shares import aside, breathe
 from service.store.batcher import Batcher
 from service.store.database import Database, Row, is_id
 from service.store.log import Damaged, Log
 
 T = TypeVar("T")
+Listed = tuple[int, Summary]
+"""A conflict, after the position of its first entry."""
 
-CACHED_CONFLICTS: Final = 4096
+CACHE_BYTES: Final = 16 * 2**20
+"""As JSON. The objects take several times that."""
+DISPUTES_IN_A_SLICE: Final = 32
 REPLAYS_AT_ONCE: Final = 2
 _LAST_VERSION: Final = 2**31 - 1
 _SUMMARY: Final = Decoder(Summary)
@@ -59,7 +66,6 @@ _FILTERS: Final = {
     "archived": "coalesce(archived, false) = %(archived)s",
     "participant": "%(participant)s = ANY (participants)",
     "seat": "%(seat)s = ANY (seats::text[])",
-    "after": "position < %(after)s",
 }
 
 
@@ -69,59 +75,118 @@ class Summaries:
         self._heads = Batcher(self._read_heads)
         self._replays: dict[tuple[str, str, int], asyncio.Task[Summary]] = {}
         self._room_to_replay = asyncio.Semaphore(REPLAYS_AT_ONCE)
-        self.cache: LRUCache[tuple[str, str], Summary] = LRUCache(CACHED_CONFLICTS)
+        self.cache: LRUCache[tuple[str, str], Summary] = LRUCache(CACHE_BYTES, _size)
         """Holds only what has committed, and is never trusted to be the latest."""
 
     async def current(self, table: str, conflict: str) -> Summary:
+        if not is_id(conflict):
+            raise _no_such_conflict()
         cached = self.cache.get((table, conflict))
-        asked = {"table_id": table, "conflict_id": conflict, "head": cached.conflict.head if cached else None}
-        version, head, state = await self._heads(asked) if is_id(conflict) else (None, None, None)
-        if version is None:
-            raise Missing("no_such_conflict", "There is no such conflict at this table.")
-        if cached and head == cached.conflict.head:
-            return cached
-        summary = self.cache[table, conflict] = await self._read(table, conflict, version, state)
-        return summary
+        return await self._latest(table, conflict, cached, await self._head(table, conflict, cached))
 
-    async def of_table(self, table: str, limit: int | None = None, **filters: object) -> list[tuple[int, Summary]]:
-        """A table's conflicts with their positions, newest first, but for any that are too damaged to read.
+    async def these(self, table: str, ids: Iterable[str]) -> dict[str, Conflict]:
+        """Several conflicts as they are now, but for any that are too damaged to read."""
+        cached, found = {id: self.cache.get((table, id)) for id in ids}, {}
+        heads = await asyncio.gather(*(self._head(table, *each) for each in cached.items()))
+        for id, head in zip(cached, heads, strict=True):
+            with suppress(Damaged):
+                found[id] = (await self._latest(table, id, cached[id], head)).conflict
+            await breathe()
+        return found
+
+    async def each_of_table(self, table: str, limit: int = 2**62, **filters: object) -> AsyncIterator[Listed]:
+        """A table's conflicts, newest first, but for any that are too damaged to read.
 
         A filter that is None does not apply.
         """
-        where = "".join(f" AND {_FILTERS[name]}" for name, value in filters.items() if value is not None)
-        rows = await self._database.rows(
-            f"""SELECT position, conflict_id, version, CASE WHEN format = %(format)s THEN state END FROM summaries
-                WHERE table_id = %(table)s {where} ORDER BY position DESC LIMIT %(limit)s""",
-            filters | {"table": table, "limit": limit, "format": format_stamp()},
-        )
-        found = []
-        for position, *row in rows:
-            with suppress(Damaged):
-                found.append((position, await self._read(table, *row)))
-        if limit and len(found) < len(rows) == limit:
-            found += await self.of_table(table, limit - len(found), **filters | {"after": rows[-1][0]})
-        return found
+        async for position, summary in self._listed(table, limit, filters):
+            yield position, await self._whole(table, summary)
+
+    async def of_table(self, table: str, limit: int = 2**62, **filters: object) -> list[Listed]:
+        return [each async for each in self.each_of_table(table, limit, **filters)]
+
+    async def disputes(self, table: str) -> AsyncIterator[OpenDispute]:
+        """A table's open disputes, oldest first."""
+        listed = self._listed(table, 2**62, {"disputed": True})
+        found = [each async for _, summary in listed for each in _as_stored(summary.conflict).disputes]
+        found.sort(key=attrgetter("at"))
+        for start in range(0, len(found), DISPUTES_IN_A_SLICE):
+            for each in await self._with_reasons(table, found[start : start + DISPUTES_IN_A_SLICE]):
+                yield each
 
     async def history(self, table: str, conflict: str, since: int, last: int, lead: int = 0) -> History:
         """The log up to `last`, from far enough back to replay version `since`, and `lead` versions before it."""
         rows = await self._database.rows(_NEAREST_CHECKPOINT, [format_stamp(), table, conflict, since - lead])
         if rows and (start := _decoded(_CHECKPOINT, rows[0][0])):
-            entries = await self._log.entries(table, conflict, start.version, last)
+            entries = await self._abridged(table, conflict, start.version, last, since)
             oldest = min((entry.header.base for entry in entries[: since - start.version]), default=since)
             if oldest >= start.version:
-                return History(start, entries)
+                return History((await self._whole(table, Summary(start))).conflict, entries)
             return await self.history(table, conflict, since, last, since - oldest)
         if rows or since - lead >= CHECKPOINT_EVERY:
             await self._replayed(table, conflict, last)
-        return History.whole(await self._log.entries(table, conflict, 0, last))
+        return History.whole(await self._abridged(table, conflict, 0, last, since))
 
     async def at(self, table: str, conflict: str, version: int) -> Conflict:
         with as_damage("it does not replay"):
             history = await self.history(table, conflict, version, version)
-            return await asyncio.to_thread(history.at, version)
+            return await aside(lambda: history.at(version))
+
+    async def _abridged(self, table: str, conflict: str, after: int, last: int, since: int) -> list[Entry]:
+        """A request that looks back is about version `since` or the next, and passes over all other talk and rolls."""
+        slices = self._log.slices(table, conflict, after, last)
+        return [
+            entry if entry.header.version - since in (0, 1) else abridged(entry)
+            async for placed in slices
+            for _, entry in placed
+        ]
+
+    async def _listed(self, table: str, limit: int, filters: dict[str, object]) -> AsyncIterator[Listed]:
+        after = filters.pop("after", None)
+        where = "".join(f" AND {_FILTERS[name]}" for name, value in filters.items() if value is not None)
+        sql = f"""SELECT position AS step, conflict_id, version, CASE WHEN format = %(format)s THEN state END AS body
+                  FROM summaries WHERE table_id = %(table)s AND position < {{after}} {where} ORDER BY position DESC"""
+        asked = filters | {"table": table, "format": format_stamp(), "after": 2**62 if after is None else after}
+        while limit:
+            rows, filled = await self._database.slice(sql, asked, wanted := limit)
+            for position, *row in rows:
+                asked["after"] = position
+                try:
+                    summary = await self._read(table, *row)
+                except Damaged:
+                    continue
+                limit -= 1
+                yield position, summary
+            if not filled and len(rows) < wanted:
+                return
+
+    def _head(self, table: str, conflict: str, cached: Summary | None) -> asyncio.Future[Row]:
+        """The latest version and its hash, with the stored state unless that is the cached one."""
+        head = cached.conflict.head if cached else None
+        return self._heads({"table_id": table, "conflict_id": conflict, "head": head})
+
+    async def _latest(self, table: str, conflict: str, cached: Summary | None, row: Row) -> Summary:
+        version, head, state = row
+        if version is None:
+            raise _no_such_conflict()
+        if cached and head == cached.conflict.head:
+            return cached
+        stored = await self._read(table, conflict, version, state)
+        summary = self.cache[table, conflict] = await self._whole(table, stored)
+        return summary
 
     async def _read(self, table: str, conflict: str, version: int, state: str | None) -> Summary:
         return _decoded(_SUMMARY, state) or await self._replayed(table, conflict, version)
+
+    async def _whole(self, table: str, summary: Summary) -> Summary:
+        """The reverse of `_as_stored`."""
+        if not (disputes := summary.conflict.disputes):
+            return summary
+        return Summary(replace(summary.conflict, disputes=await self._with_reasons(table, disputes)))
+
+    async def _with_reasons(self, table: str, disputes: Sequence[OpenDispute]) -> tuple[OpenDispute, ...]:
+        reasons = await self._log.reasons(table, disputes)
+        return tuple(replace(each, reason=reasons.get((each.conflict, each.id), "")) for each in disputes)
 
     async def _replayed(self, table: str, conflict: str, version: int) -> Summary:
         """Requests that need the same replay share it, and it is finished even if they all leave."""
@@ -145,6 +210,22 @@ class Summaries:
 
     async def _read_heads(self, asked: list[dict[str, str | None]]) -> list[Row]:
         return await self._database.rows(_HEADS, [format_stamp(), encode(asked).decode()])
+
+
+def _no_such_conflict() -> Missing:
+    return Missing("no_such_conflict", "There is no such conflict at this table.")
+
+
+def _size(summary: Summary) -> int:
+    """The smallest conflicts are mostly overhead."""
+    return len(encode(summary)) + 2048
+
+
+def _as_stored(conflict: Conflict) -> Conflict:
+    """A dispute's reason is in the log, so it is not written again with each later entry."""
+    if not conflict.disputes:
+        return conflict
+    return replace(conflict, disputes=tuple(replace(each, reason="") for each in conflict.disputes))
 
 
 def _decoded(decoder: Decoder[T], state: str | None) -> T | None:
@@ -213,9 +294,9 @@ def summary_row(table: str, summary: Summary) -> dict[str, Any]:
         "archived": conflict.archived,
         "participants": [each.id for each in standing.cast],
         "seats": sorted({*conflict.seating.values(), *conflict.lenders.values()}),
-        "state": summary,
+        "state": Summary(_as_stored(conflict)),
     }
 
 
 def checkpoint_rows(checkpoints: Sequence[Conflict]) -> list[dict[str, Any]] | None:
-    return [{"version": each.version, "state": each} for each in checkpoints] or None
+    return [{"version": each.version, "state": _as_stored(each)} for each in checkpoints] or None

@@ -13,6 +13,7 @@ from psycopg import IntegrityError, OperationalError
 from domain.engine.events import Rolled, Seated
 from projections.stamp import stamp
 from projections.tally import THE_GM, Tally, tallied
+from service.shares import aside
 from service.store.database import Database, Row
 from service.store.log import Damaged
 from service.store.summaries import Summaries
@@ -82,7 +83,7 @@ class Tallies:
                 with suppress(Damaged):
                     if version > 1:
                         seatings[conflict] |= (await self._summaries.at(table, conflict, version - 1)).seating
-        return await asyncio.to_thread(tallied, tally, _by_seat(rows, seatings), made)
+        return await aside(lambda: tallied(tally, _by_seat(rows, seatings), made))
 
 
 def _by_seat(rows: list[Row], seatings: dict[str, dict[str, str | None]]) -> Iterator[tuple[str, Rolled]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from functools import cache, partial
+from functools import cache
 from typing import Annotated, Final
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -23,9 +23,9 @@ from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.requests import Cursor
 from service.api.streaming import in_pieces
+from service.shares import aside
 from service.store.log import Damaged
 
-PAGE: Final = 100
 MARKDOWN: Final = b"text/markdown; charset=utf-8"
 Zone = Annotated[str, Meta(description="The time zone to write times in, such as `America/Los_Angeles`. Else UTC.")]
 _WHEN: Final = "a date, a time in `tz`, or a time with its offset, such as `2027-01-03T19:00`"
@@ -112,7 +112,7 @@ async def get_statistics(call: Call) -> Statistics:
     """Compare the table's open rolls with fair dice, and count its undos and amendments."""
     tally = await call.moot.tallies.current(call.table)
     names = {seat.id: seat.name for seat in await call.moot.tables.seats(call.table)}
-    return await call.aside(lambda: statistics(tally, names))
+    return await aside(lambda: statistics(tally, names))
 
 
 @endpoint("GET /v1/tables/{table}/corrections", SEATS)
@@ -132,10 +132,11 @@ async def list_corrections(call: Call, query: CorrectionsQuery) -> CorrectionPag
 
 
 async def _entries(call: Call, writer: Transcript, conflict: Conflict, first: int, last: int) -> AsyncIterator[str]:
-    for after in range(first - 1, last, PAGE):
-        page = await call.moot.log.entries(call.table, conflict.id, after, min(after + PAGE, last))
-        struck = await call.moot.log.struck(call.table, page, conflict.version)
-        yield await call.aside(partial(writer.entries, page, struck))
+    async for placed in call.moot.log.slices(call.table, conflict.id, first - 1, last):
+        entries = [each.entry for each in placed]
+        struck = await call.moot.log.struck(call.table, entries, conflict.version)
+        for entry in entries:
+            yield writer.entries([entry], struck)
 
 
 def _zone(name: str) -> tzinfo:

@@ -1,18 +1,21 @@
 """The log, and what is made from it for people to check."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from typing import Annotated
 
+from litestar.types import ASGIApp
 from msgspec import Meta
-from msgspec.json import encode
 
-from domain.engine.export import export
+from domain.engine.export import FORMAT, exported_entry
 from domain.engine.log import Header
 from domain.messages import Message
 from service.api.call import Call
-from service.api.endpoint import SEATS, Reply, endpoint
+from service.api.endpoint import SEATS, endpoint
+from service.api.files import attachment
+from service.api.paging import page_of
 from service.api.replies import Entry, EntryPage, SeenEvent
 from service.api.requests import Limit, Version
+from service.api.streaming import as_json, in_pieces
 
 
 class LogQuery(Message):
@@ -39,21 +42,36 @@ class Export(Message):
 
 @endpoint("GET /v1/conflicts/{id}/log", SEATS)
 async def get_log(call: Call, query: LogQuery) -> EntryPage:
-    """Read a conflict's entries, with versions above `after`. Those that were undone are there too."""
+    """Read a conflict's entries, with versions above `after`. Those that were undone are there too.
+
+    A page also ends at 1 MiB, so only an empty one means that there are no more.
+    """
     conflict, log = await call.conflict(), call.moot.log
-    page = await log.between(call.table, conflict.id, query.after, min(query.after + query.limit, conflict.version))
-    struck = await log.struck(call.table, [each.entry for each in page], conflict.version)
-    viewer = call.viewer(conflict.seating)
-    items = [Entry.of(position, entry, struck.get(entry.header.version), viewer) for position, entry in page]
-    items = await call.as_hashed(items, [(entry, viewer) for _, entry in page])
-    return EntryPage(items, items[-1].version if items else query.after)
+    viewer, last = call.viewer(conflict.seating), min(query.after + query.limit, conflict.version)
+
+    async def entries() -> AsyncGenerator[tuple[int, Entry], None]:
+        async for placed in log.slices(call.table, conflict.id, query.after, last):
+            struck = await log.struck(call.table, [each.entry for each in placed], conflict.version)
+            records = await call.records([each.position for each in placed])
+            for position, entry in placed:
+                version = entry.header.version
+                yield version, Entry.of(position, entry, struck.get(version), viewer, records.get(position, ()))
+
+    items, reached = await page_of(entries(), query.limit)
+    return EntryPage(items, reached or query.after)
 
 
 @endpoint("GET /v1/conflicts/{id}/export", SEATS, schema=Export)
-async def export_log(call: Call) -> Reply:
+async def export_log(call: Call) -> ASGIApp:
     """Export the log as this seat may see it. `moot verify` checks the file offline."""
-    conflict = await call.conflict()
-    entries = await call.moot.log.entries(call.table, conflict.id, 0, conflict.version)
-    records = await call.moot.log.records(call.table, conflict.id, conflict.version)
-    body = await call.aside(lambda: encode(export(entries, records, call.viewer(conflict.seating))))
-    return Reply(body, headers=[(b"content-disposition", f'attachment; filename="moot-{conflict.id}.json"'.encode())])
+    conflict, log = await call.conflict(), call.moot.log
+    viewer = call.viewer(conflict.seating)
+
+    async def entries() -> AsyncIterator[object]:
+        async for placed in log.slices(call.table, conflict.id, 0, conflict.version):
+            records = await log.records_at(call.table, [each.position for each in placed])
+            for position, entry in placed:
+                yield exported_entry(entry, records[position], viewer)
+
+    empty = Export(FORMAT, conflict.id, conflict.version, conflict.head, [])
+    return await in_pieces(as_json(empty, entries()), headers=[attachment(f"moot-{conflict.id}.json")])

@@ -22,6 +22,7 @@ from service.api.endpoint import GM, PLAYERS, Reply, endpoint
 from service.api.inputs import decoded
 from service.api.opening import game_in_path, is_character_id
 from service.api.requests import Limit, OnlyRuleset
+from service.shares import aside
 from service.store.drafts import RevisionNumber
 from service.store.roster import MAX_CHARACTERS, Key, no_such_character
 
@@ -130,14 +131,15 @@ async def list_characters(call: Call, query: CharacterQuery) -> CharacterList:
     """List the table's characters. Each has the sheet and seat that their latest conflict or edit left them."""
     filters = asdict(query)
     names = [name] if (name := filters.pop("name")) else None
-    return _page(*await call.moot.rosters.page(call.table, names=names, **filters))
+    found, more = await call.moot.rosters.page(call.table, names=names, **filters)
+    return await aside(lambda: _page(found, more))
 
 
 @endpoint("GET /v1/me/characters", PLAYERS)
 async def list_my_characters(call: Call, query: PageOfCharacters) -> CharacterList:
     """List the characters that this seat plays. For a player, the fields that are the GM's secret are blank."""
     mine, more = await call.moot.rosters.page(call.table, seat=call.seat.id, retired=False, **asdict(query))
-    return _page(mine if call.seat.role == "gm" else [*map(_without_secrets, mine)], more)
+    return await aside(lambda: _page(mine if call.seat.role == "gm" else [*map(_without_secrets, mine)], more))
 
 
 @endpoint("GET /v1/tables/{table}/characters/{ruleset}/{character}", GM)

@@ -13,6 +13,7 @@ from service.api.call import Call
 from service.api.endpoint import GM, SEATS, endpoint
 from service.api.inputs import body_of
 from service.api.opening import opening, under_house_rules
+from service.api.paging import page_of
 from service.api.replies import Conflict, Result
 from service.api.requests import Assignment, At, Cursor, Limit, NewConflict, OnlyRuleset
 
@@ -59,11 +60,11 @@ async def open_conflict(call: Call, body: NewConflict) -> Conflict:
 
 @endpoint("GET /v1/tables/{table}/conflicts", SEATS)
 async def list_conflicts(call: Call, query: ConflictFilters) -> ConflictPage:
-    """List a table's conflicts."""
-    found = await call.moot.summaries.of_table(call.table, **asdict(query) | {"limit": query.limit + 1})
-    page = found[: query.limit]
-    items = [Conflict.of(summary.conflict, call.viewer(summary.conflict.seating)) for _, summary in page]
-    return ConflictPage(items, page[-1][0] if len(found) > len(page) else None)
+    """List a table's conflicts. A page also ends at 1 MiB."""
+    found = call.moot.summaries.each_of_table(call.table, **asdict(query) | {"limit": query.limit + 1})
+    shown = ((at, Conflict.of(each.conflict, call.viewer(each.conflict.seating))) async for at, each in found)
+    items, last = await page_of(shown, query.limit)
+    return ConflictPage(items, last if await anext(found, None) else None)
 
 
 @endpoint("GET /v1/conflicts/{id}", SEATS)

@@ -1,7 +1,9 @@
 """Disputed rolls: flagging them, and the GM's three answers."""
 
 from collections.abc import Sequence
+from typing import Final
 
+from litestar.types import ASGIApp
 from msgspec.json import encode
 from msgspec.structs import asdict, replace
 
@@ -18,7 +20,11 @@ from service.api.call import Call
 from service.api.endpoint import GM, PLAYERS, SEATS, Reply, endpoint
 from service.api.replies import AmendmentResult, Conflict, DisputeResult, DroppedEntry, OutcomeChange, Result
 from service.api.requests import AmendmentRequest, Dismissal, DisputeRequest, UndoRequest
+from service.api.streaming import as_json, in_pieces
 from service.referee import Receipt
+from service.shares import aside
+
+ENTRIES_IN_A_SLICE: Final = 200
 
 
 class DisputeList(Message):
@@ -40,11 +46,10 @@ async def raise_dispute(call: Call, body: DisputeRequest) -> DisputeResult:
     return DisputeResult(**asdict(result), id=result.version)
 
 
-@endpoint("GET /v1/tables/{table}/disputes", SEATS)
-async def list_disputes(call: Call) -> DisputeList:
+@endpoint("GET /v1/tables/{table}/disputes", SEATS, schema=DisputeList)
+async def list_disputes(call: Call) -> ASGIApp:
     """List the table's open disputes."""
-    found = await call.moot.summaries.of_table(call.table, disputed=True)
-    return DisputeList(sorted((each for _, summary in found for each in summary.conflict.disputes), key=lambda d: d.at))
+    return await in_pieces(as_json(DisputeList([]), call.moot.summaries.disputes(call.table)))
 
 
 @endpoint("POST /v1/conflicts/{id}/disputes/{dispute}/dismiss", GM, 201, [422], idempotent=True)
@@ -70,7 +75,10 @@ async def undo_play(call: Call, body: UndoRequest) -> Result:
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
         history = await call.history(transaction.conflict, undo.destination(transaction, command), lead=1)
-        undo.undo(transaction, command, history)
+        if len(history.entries) > ENTRIES_IN_A_SLICE:
+            await aside(lambda: undo.undo(transaction, command, history))
+        else:
+            undo.undo(transaction, command, history)
 
     return call.result(await call.transact(decide))
 
@@ -88,11 +96,11 @@ async def amend_entry(call: Call, body: AmendmentRequest) -> AmendmentResult | R
         conflict = transaction.conflict
         require_version(conflict, body.version)
         history = await call.history(conflict, body.version - 1, lead=LOOK_BACK if conflict.confidants else 0)
-        retrial = await call.aside(lambda: amend.Retrial(transaction, correction, history))
+        retrial = await aside(lambda: amend.Retrial(transaction, correction, history))
         if body.preview:
-            previews.append(await call.aside(lambda: _foreseen(transaction, retrial.preview())))
+            previews.append(await aside(lambda: _foreseen(transaction, retrial.preview())))
         else:
-            await call.aside(retrial.write)
+            await aside(retrial.write)
 
     if body.preview:
         call.once = None
@@ -126,7 +134,7 @@ async def _done(call: Call, receipt: Receipt) -> AmendmentResult:
     last = first.header.version - 1
     history = await call.history(after, last, last, lead=last - amended.version + 1)
     pairs = [(history.entry(version), again.events) for version, again in zip(amended.kept, repeated, strict=True)]
-    outcome = OutcomeChange.between(await call.aside(lambda: history.at(last)), after, viewer)
+    outcome = OutcomeChange.between(await aside(lambda: history.at(last)), after, viewer)
     dropped = _dropped(amended.dropped, result.events)
     return AmendmentResult(amended.kept, dropped, amend.changes(pairs, viewer), outcome, **asdict(result))
 

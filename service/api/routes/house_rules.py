@@ -21,6 +21,7 @@ from service.api.limits import MAX_BODY_BYTES
 from service.api.opening import game_in_path, opening
 from service.api.requests import NewConflict
 from service.api.spreadsheets import from_csv, to_csv
+from service.shares import aside
 
 
 @endpoint("GET /v1/tables/{table}/house-rules/{ruleset}", SEATS)
@@ -52,7 +53,7 @@ async def download_spreadsheet(call: Call) -> Reply:
 async def load_spreadsheet(call: Call, file: IO[bytes]) -> AnyFields:
     """Replace one house rule with the rows of a CSV file. An error names the row, the column and the cause."""
     game, field, kind = _spreadsheet(call)
-    rows = await call.aside(lambda: to_builtins(from_csv(kind, file.read())))
+    rows = await aside(lambda: to_builtins(from_csv(kind, file.read())))
     try:
         rule = await _checked(call, game, {field: rows})
     except Malformed as fault:

@@ -1,7 +1,7 @@
 """Following a table: by a stream, or by long-polling where a host cannot stream."""
 
 import re
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, suppress
 from functools import partial
 from time import monotonic
@@ -20,12 +20,15 @@ from service.api.call import Call
 from service.api.endpoint import SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.limits import Throttled
+from service.api.paging import page_of
 from service.api.replies import Board, Entry, EntryPage
 from service.api.requests import Cursor, Limit
 from service.api.streaming import while_connected
 from service.feed import Posted
+from service.shares import breathe, make_way
 
 HEARTBEAT_SECONDS: Final = 10
+_SENT_TOGETHER_BYTES: Final = 32 * 1024
 EVENT_ID: Final = "^[0-9]{0,16}$"
 _STREAM_HEADERS: Final = (
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -63,15 +66,25 @@ async def stream_table(call: Call, query: StreamQuery) -> ASGIApp:
 
 @endpoint("GET /v1/tables/{table}/log", SEATS, errors=[422])
 async def poll_table(call: Call, query: PollQuery) -> EntryPage:
-    """Read a table's entries after a cursor. If there are none yet, `wait` that many seconds for the next."""
-    news = News(await call.moot.feed.page(call.table, query.after, query.limit))
-    if not news.posts:
+    """Read a table's entries after a cursor. If there are none yet, `wait` that many seconds for the next.
+
+    A page also ends at 1 MiB, so only an empty one means that there are no more.
+    """
+    items, last = await page_of(_read(call, query.after, query.limit), query.limit)
+    news = News([])
+    if not items:
         await _start(call, query.after)
-    if not news.posts and query.wait:
+    if not items and query.wait:
         async with while_connected(call.request.receive), aclosing(_follow(call, query.after, query.wait)) as new:
             news = await anext(new, news)
-    entries = (await _entries(call, news.posts))[: query.limit]
-    return EntryPage(entries, entries[-1].cursor if entries else query.after, news.seats_changed or UNSET)
+        items, last = await page_of(_entries(call, news.posts), query.limit)
+    return EntryPage(items, last or query.after, news.seats_changed or UNSET)
+
+
+async def _read(call: Call, cursor: int, limit: int) -> AsyncGenerator[tuple[int, Entry], None]:
+    async for posts in call.moot.feed.slices(call.table, cursor, limit):
+        async for each in _entries(call, posts):
+            yield each
 
 
 def _last_event_id(call: Call, otherwise: int | None) -> int | None:
@@ -95,20 +108,27 @@ async def _stream(call: Call, cursor: int, scope: Scope, receive: Receive, send:
     with suppress(Unauthorized, Missing, Throttled, OperationalError):
         async with while_connected(receive), aclosing(_follow(call, cursor, HEARTBEAT_SECONDS)) as new:
             async for news in new:
-                await send({"type": "http.response.body", "body": await _frames(call, news), "more_body": True})
+                async for frames in _frames(call, news):
+                    await send({"type": "http.response.body", "body": frames, "more_body": True})
     await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
-async def _frames(call: Call, news: News) -> bytes:
-    entries = await _entries(call, news.posts)
-    frames = (b"id: %d\ndata: %s\n\n" % (each.cursor, msgspec.json.encode(each)) for each in entries)
-    return b": seats\n\n" if news.seats_changed else b"".join(frames) or b": heartbeat\n\n"
+async def _frames(call: Call, news: News) -> AsyncIterator[bytes]:
+    frames = b"" if news.posts else b": seats\n\n" if news.seats_changed else b": heartbeat\n\n"
+    async for cursor, entry in _entries(call, news.posts):
+        if len(frames) > _SENT_TOGETHER_BYTES:
+            yield frames
+            frames = b""
+            await breathe()
+        frames += b"id: %d\ndata: %s\n\n" % (cursor, msgspec.json.encode(entry))
+    yield frames
 
 
 async def _follow(call: Call, cursor: int, patience: float) -> AsyncGenerator[News, None]:
     """New entries as they come, changes of seats, and no news whenever `patience` seconds pass without either."""
     feed = call.moot.feed
     with call.moot.streams.held(call.seat.id):
+        make_way()
         async with feed.watching(call.table) as channel:
             signed_in, restores, deadline = None, channel.restores, monotonic() + patience
             while not feed.closed and channel.restores == restores:
@@ -134,11 +154,12 @@ async def _sign_in_again(call: Call) -> None:
     call.bearer = bearer
 
 
-async def _entries(call: Call, posts: Sequence[Posted]) -> list[Entry]:
-    latest, entries = {post.conflict.id: post.conflict.version for post in posts}, []
+async def _entries(call: Call, posts: Sequence[Posted]) -> AsyncGenerator[tuple[int, Entry], None]:
+    """Each after its cursor."""
+    latest = {post.conflict.id: post.conflict.version for post in posts}
+    records = await call.records([post.position for post in posts])
     for position, entry, conflict, strike in posts:
         viewer = call.viewer(conflict.seating)
-        shown = Entry.of(position, entry, strike, viewer)
+        shown = Entry.of(position, entry, strike, viewer, records.get(position, ()))
         with_board = call.with_board and entry.header.version == latest[conflict.id]
-        entries.append(replace(shown, board=Board.of(conflict, viewer)) if with_board else shown)
-    return await call.as_hashed(entries, ((post.entry, call.viewer(post.conflict.seating)) for post in posts))
+        yield position, replace(shown, board=Board.of(conflict, viewer)) if with_board else shown

@@ -14,6 +14,7 @@ from service.api.endpoint import PLAYERS, SEATS, endpoint
 from service.api.inputs import Malformed
 from service.api.replies import Board, Result
 from service.api.requests import At, CommandRequest, OddsRequest
+from service.shares import aside
 
 
 class MoveList(Message):
@@ -71,8 +72,8 @@ async def get_odds(call: Call, body: OddsRequest) -> odds.Odds:
     if not (command := _command(body, conflict, viewer, whole=False)):
         raise Malformed("Send a `move` or a `command`.")
     if isinstance(command, Roll):
-        return await call.aside(partial(asides.odds, command))
-    return await call.aside(partial(odds.odds, conflict, viewer, command))
+        return await aside(partial(asides.odds, command))
+    return await aside(partial(odds.odds, conflict, viewer, command))
 
 
 def _command(body: OddsRequest, conflict: Conflict, viewer: Viewer, whole: bool) -> Command | None:

@@ -208,10 +208,20 @@ export class Session {
   async #readList() {
     if (!this.#listIsStale) return;
     this.#listIsStale = false;
-    const parameters = { table: this.table.id, limit: this.conflictsWanted };
-    const page = await this.client.call("GET /v1/tables/{table}/conflicts", parameters);
+    const page = await this.#conflictsAfter(undefined, this.conflictsWanted);
     this.conflicts = page.items.map((read) => newer(read, this.conflicts.find(({ id }) => id === read.id) ?? read));
     this.moreConflicts = page.next !== null;
+  }
+
+  /**
+   * A page of large conflicts can be shorter than its limit.
+   * @param {number | undefined} after @param {number} limit @returns {Promise<Api.ConflictPage>}
+   */
+  async #conflictsAfter(after, limit) {
+    const page = await this.client.call("GET /v1/tables/{table}/conflicts", { table: this.table.id, after, limit });
+    if (page.next === null || page.items.length >= limit) return page;
+    const { items, next } = await this.#conflictsAfter(page.next, limit - page.items.length);
+    return { items: [...page.items, ...items], next };
   }
 
   /** @param {string | null} id @param {number | null} at */
@@ -235,7 +245,7 @@ export class Session {
     const { id, version, ruleset } = this.play.conflict;
     if (!this.#logIsStale && this.guide && Number(this.play.entries.at(-1)?.version) >= version) return;
     this.#logIsStale = false;
-    const reads = /** @type {const} */ ([this.#entriesAfter(id, version - this.#depth), this.#readGuide(ruleset)]);
+    const reads = /** @type {const} */ ([this.#entriesAfter(id, version - this.#depth, version), this.#readGuide(ruleset)]);
     const [entries] = await Promise.all(reads).catch((error) => {
       this.#logIsStale = true;
       throw error;
@@ -246,11 +256,11 @@ export class Session {
     this.changed();
   }
 
-  /** @param {string} id @param {number} version @returns {Promise<Api.Entry[]>} */
-  async #entriesAfter(id, version) {
+  /** @param {string} id @param {number} version @param {number} last @returns {Promise<Api.Entry[]>} */
+  async #entriesAfter(id, version, last) {
     const parameters = { id, after: Math.max(version, 0), limit: LOG_PAGE, hashed: true };
     const { items, next } = await this.client.call("GET /v1/conflicts/{id}/log", parameters);
-    return items.length < LOG_PAGE ? items : [...items, ...(await this.#entriesAfter(id, next))];
+    return next >= last || !items.length ? items : [...items, ...(await this.#entriesAfter(id, next, last))];
   }
 
   /** @param {string} id */
