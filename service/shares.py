@@ -112,7 +112,7 @@ class Meter:
             await lane.requests.acquire()
             self._places.append(lane.requests)
         if self._must_pause():
-            await self._pause()
+            await asyncio.sleep(0)  # `run` pauses it there.
 
     def make_way(self) -> None:
         """Gives up its place. It is still charged for what it does."""
