@@ -34,8 +34,13 @@ def _entry(conflict: Conflict, command: Undo) -> int:
     return conflict.last_play if command.dispute is None else find_dispute(conflict, command.dispute).version
 
 
+def oldest_struck(history: History, to: int) -> int:
+    """A return to version `to` may strike an entry from before it, which has been restored since."""
+    return min((min(each.restores) for each in history.rewinds_after(to) if each.restores), default=to + 1)
+
+
 def undo(transaction: Transaction, command: Undo, history: History) -> None:
-    """`history` must start before the `destination`."""
+    """`history` must start before the `destination`, and before the `oldest_struck`."""
     to, conflict = destination(transaction, command), transaction.conflict
     named = history.entry(to + 1) if command.to is None else None
     earlier, strikes, restores = (

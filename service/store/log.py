@@ -1,5 +1,6 @@
 """Reading the log."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -118,6 +119,8 @@ class Log:
 
     async def records_at(self, table: str, positions: list[int]) -> dict[int, list[Record]]:
         """All of a table's watchers ask for a new entry's at the same moment, and share one query."""
+        if len(positions) > 1:
+            return await self._records_at(table, positions)
         if (key := (table, tuple(positions))) not in self._reading:
             self._reading[key] = asyncio.create_task(self._records_at(table, positions))
             self._reading[key].add_done_callback(lambda _: self._reading.pop(key))

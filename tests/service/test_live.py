@@ -205,9 +205,10 @@ def debate(debaters, **sheet):
 def test_a_slow_reader_holds_up_nobody_and_nothing_is_queued_for_it(gm):
     """The large entries are more than the sockets can hold, and the small ones more than the feed remembers."""
     large, revoked, small = 60, gm.invite("Another GM", "gm"), RECENT + 1
+    writers = [gm.invite("A writer", "gm") for _ in range(3)]  # It is more than one seat may write in a minute.
     with stalled(gm) as slow, stalled(revoked) as cut_off, gm.stream() as quick:
         for cursor in range(1, large + 1):
-            gm.open(debate(36, beliefs=["x" * 2000] * 3))
+            writers[cursor % 3].open(debate(36, beliefs=["x" * 2000] * 3))
             assert cursors(take(quick, 1)) == [cursor]
         gm.call("DELETE", f"/v1/tables/{gm.table}/seats/{revoked.id}")
         write(gm, small)

@@ -74,7 +74,10 @@ async def undo_play(call: Call, body: UndoRequest) -> Result:
 
     async def decide(transaction: Transaction) -> None:
         transaction.expect(body.expected_version)
-        history = await call.history(transaction.conflict, undo.destination(transaction, command), lead=1)
+        to = undo.destination(transaction, command)
+        history = await call.history(transaction.conflict, to, lead=1)
+        if (oldest := undo.oldest_struck(history, to)) <= history.start.version:
+            history = await call.history(transaction.conflict, to, lead=to - oldest + 1)
         if len(history.entries) > ENTRIES_IN_A_SLICE:
             await aside(lambda: undo.undo(transaction, command, history))
         else:

@@ -70,7 +70,8 @@ export class Chain {
   /** Reads a conflict's whole log. @param {string} id */
   async checkAll(id) {
     let entries = await this.#read(id, 0, PAGE);
-    while ((await this.#verify(id, entries)) && entries.length >= PAGE) {
+    // A page can be short, so only one with nothing new is the end.
+    while ((await this.#verify(id, entries)) && entries.length > 1) {
       const last = /** @type {Api.Entry} */ (entries.at(-1));
       entries = [last, ...(await this.#read(id, last.version, PAGE))];
     }
