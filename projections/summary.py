@@ -1,4 +1,4 @@
-"""The main read model: one summary for each conflict, and checkpoints that keep a replay short."""
+"""The main read model: a summary of each conflict for lists, and checkpoints that keep a replay short."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -6,36 +6,51 @@ from typing import Final, NamedTuple
 
 from domain.engine.conflict import Conflict, before_opening, replay
 from domain.engine.log import Entry
-from domain.messages import Message
 from projections.stamp import stamp
 
 CHECKPOINT_EVERY: Final = 16
 
 
-class Summary(Message):
-    conflict: Conflict
+class Listing(NamedTuple):
+    """What a list of conflicts can be filtered by, and play can change."""
+
+    finished: bool
+    disputed: bool
+    archived: bool
+    participants: list[str]
+    seats: list[str]
 
 
 class Projected(NamedTuple):
-    summary: Summary
+    """`summary` is the last state that is a checkpoint or that changed the listing. Only it needs to be stored."""
+
+    conflict: Conflict
+    summary: Conflict | None
     checkpoints: list[Conflict]
 
 
 @cache
 def format_stamp() -> str:
     """Marks each stored summary and checkpoint. A row with another stamp is replayed and stored again."""
-    return stamp(Summary)
+    return stamp(Conflict)
 
 
-def project(summary: Summary, steps: Iterable[tuple[Entry, Conflict]]) -> Projected:
+def listing(conflict: Conflict) -> Listing:
+    standing, seats = conflict.standing, sorted({*conflict.seating.values(), *conflict.lenders.values()})
+    return Listing(standing.finished, bool(conflict.disputes), conflict.archived, [c.id for c in standing.cast], seats)
+
+
+def project(before: Conflict | None, steps: Iterable[tuple[Entry, Conflict]]) -> Projected:
     """Fold in entries, each with the conflict after it. Every rewind gets a checkpoint, so that none is replayed."""
-    conflict, checkpoints = summary.conflict, []
+    listed, summary, checkpoints = before and listing(before), None, []
     for entry, conflict in steps:
-        if conflict.version % CHECKPOINT_EVERY == 0 or entry.header.base != conflict.version - 1:
-            checkpoints.append(conflict)
-    return Projected(Summary(conflict), checkpoints)
+        was, listed = listed, listing(conflict)
+        if conflict.version % CHECKPOINT_EVERY == 0 or entry.header.goes_back:
+            checkpoints.append(summary := conflict)
+        elif listed != was:
+            summary = conflict
+    return Projected(conflict, summary, checkpoints)
 
 
 def rebuild(entries: Sequence[Entry]) -> Projected:
-    start = before_opening(entries[0])
-    return project(Summary(start), zip(entries, replay(start, entries), strict=True))
+    return project(None, zip(entries, replay(before_opening(entries[0]), entries), strict=True))

@@ -12,7 +12,7 @@ from domain.engine.conflict import Conflict
 from domain.engine.log import Entry
 from domain.engine.transaction import Sender, Transaction
 from domain.refusals import Refused
-from projections.summary import Summary, project
+from projections.summary import project
 from service.feed import Feed
 from service.shares import without_pauses
 from service.store.appends import Append, Appends, Once, key_reused
@@ -46,9 +46,9 @@ class Referee:
         """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
         key = once.key if once else None
         async with self._alone_with(table, conflict, sender):
-            summary = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
+            latest = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
             while True:
-                transaction, refusal = Transaction(summary.conflict, sender, datetime.now(UTC), DICE, key), None
+                transaction, refusal = Transaction(latest, sender, datetime.now(UTC), DICE, key), None
                 try:
                     await decide(transaction)
                 except Refused as refused:
@@ -56,17 +56,17 @@ class Referee:
                 if (
                     not refusal
                     and transaction.written
-                    and (receipt := await self._commit(table, summary, transaction, once))
+                    and (receipt := await self._commit(table, latest, transaction, once))
                 ):
                     return receipt
-                decided_on, summary = summary, await self._summaries.current(table, conflict)
+                decided_on, latest = latest, await self._summaries.current(table, conflict)
                 if receipt := await self._answered(table, once):
                     return receipt
-                if summary.conflict.head == decided_on.conflict.head:
+                if latest.head == decided_on.head:
                     if refusal:
                         raise refusal
                     if not transaction.written:
-                        return Receipt([], summary.conflict)
+                        return Receipt([], latest)
 
     async def open(self, table: str, once: Once | None, decide: Callable[[], Awaitable[Transaction]]) -> Receipt:
         if receipt := await self._answered(table, once):
@@ -85,17 +85,15 @@ class Referee:
                 yield
 
     async def _commit(
-        self, table: str, before: Summary | None, transaction: Transaction, once: Once | None
+        self, table: str, before: Conflict | None, transaction: Transaction, once: Once | None
     ) -> Receipt | None:
-        projected = project(
-            before or Summary(transaction.conflict), [(each.entry, each.conflict) for each in transaction.written]
-        )
-        previous = before.conflict.head if before else None
+        projected = project(before, [(each.entry, each.conflict) for each in transaction.written])
+        previous = before.head if before else None
         position = await self._appends.append(Append(table, previous, transaction.written, projected, once))
         if position is None:
             return None
         receipt = Receipt([each.entry for each in transaction.written], transaction.conflict)
-        self._summaries.cache[table, transaction.conflict.id] = projected.summary
+        self._summaries.cache[table, transaction.conflict.id] = transaction.conflict
         self._feed.publish(table, position, receipt.entries, transaction.conflict)
         return receipt
 

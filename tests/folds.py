@@ -1,6 +1,6 @@
 """`python -m tests.folds GAME` records the states that a game's frozen logs replay to, in frozen/GAME.states.json.
 
-`python -m tests.folds engine` does so for all of a summary that is not a game's state. Users' databases hold such
+`python -m tests.folds engine` does so for all of a conflict that is not a game's state. Users' databases hold such
 states, and Moot trusts one for as long as its stamp is unchanged. So the states must not change unless the stamp does.
 """
 
@@ -15,7 +15,7 @@ from domain.engine.events import AnyEvent
 from domain.engine.log import Entry, Header
 from domain.rulesets import RULESETS
 from projections.stamp import stamp
-from projections.summary import Summary, project
+from projections.summary import project
 from tests.freeze import FROZEN, thawed
 
 ENGINE = "engine"
@@ -31,7 +31,7 @@ def current(part):
     """The part's stamp, and for each frozen log a hash of the states that it passes through."""
     if part == ENGINE:
         games, states = RULESETS, _engine_states
-        shape = stamp(Summary, without=[type(game.blank) for game in RULESETS.values()])
+        shape = stamp(Conflict, without=[type(game.blank) for game in RULESETS.values()])
     else:
         games, states, shape = [part], _game_states, stamp(type(RULESETS[part].blank))
     logs = {f"{game} {n}": entries_of(log) for game in games for n, log in enumerate(thawed(game), 1)}
@@ -64,11 +64,10 @@ def _game_states(entries):
 
 
 def _engine_states(entries):
-    summary = Summary(before_opening(entries[0]))
-    for step in zip(entries, replay(summary.conflict, entries), strict=True):
-        summary, checkpoints = project(summary, [step])
-        blanked = msgspec.structs.replace(summary.conflict, game=None)
-        yield msgspec.structs.replace(summary, conflict=blanked), len(checkpoints)
+    conflict = None
+    for step in zip(entries, replay(before_opening(entries[0]), entries), strict=True):
+        conflict, summary, checkpoints = project(conflict, [step])
+        yield msgspec.structs.replace(conflict, game=None), bool(summary), len(checkpoints)
 
 
 def entries_of(log):

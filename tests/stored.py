@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from domain.engine.conflict import before_opening
 from domain.engine.events import Seated
 from domain.engine.transaction import Transaction
-from projections.summary import Summary, project
+from projections.summary import project
 from service.store.appends import Append, Appends
 from service.store.database import Database
 from tests.game import GM, NOON, SPECTATOR, sender
@@ -24,7 +24,7 @@ def store(server, game):
     clients |= {seat: gm.invite(seat, physical_dice=True) for seat in sorted(named - set(clients))}
     id = str(uuid4())
     written = _rewritten(game, id, {seat: client.id for seat, client in clients.items()})
-    projected = project(Summary(written[0].conflict), [(each.entry, each.conflict) for each in written])
+    projected = project(None, [(each.entry, each.conflict) for each in written])
     with ThreadPoolExecutor() as thread:  # The caller may be in an event loop of its own.
         thread.submit(
             asyncio.run, _append(server.database_url, Append(gm.table, None, written, projected, None))

@@ -113,39 +113,44 @@ SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off 
 DECLARE
     a record;
     before bigint;
+    lost boolean;
     held uuid[] := ARRAY(SELECT id FROM tables WHERE id = ANY (table_ids) FOR NO KEY UPDATE SKIP LOCKED);
 BEGIN
     FOR a IN SELECT * FROM json_to_recordset(batch) AS (
-        previous text, seat_id uuid, key text, fingerprint text, wrote integer, seated uuid[],
-        entries json, events json, summary summaries, checkpoints json
+        table_id uuid, conflict_id uuid, previous text, seat_id uuid, key text, fingerprint text, wrote integer,
+        seated uuid[], entries json, events json, summary summaries, checkpoints json
     ) LOOP
-        IF (a.summary).table_id <> ALL (held) THEN
-            RETURN NEXT (SELECT -1 FROM tables WHERE id = (a.summary).table_id);
+        -- Each check is a statement of its own, so that a request pays only for those that it needs.
+        IF a.table_id <> ALL (held) THEN
+            RETURN NEXT (SELECT -1 FROM tables WHERE id = a.table_id);
             CONTINUE;
         END IF;
+        lost := false;
+        IF a.key IS NOT NULL THEN
+            lost := EXISTS (SELECT FROM entries WHERE table_id = a.table_id AND seat_id = a.seat_id AND key = a.key);
+        END IF;
+        IF a.seated IS NOT NULL AND NOT lost THEN
+            lost := NOT a.seated <@ ARRAY(SELECT id FROM seats WHERE table_id = a.table_id AND role <> 'spectator');
+        END IF;
         UPDATE tables SET position = position + a.wrote
-        WHERE id = (a.summary).table_id
-          AND a.previous IS NOT DISTINCT FROM (
-              SELECT hash FROM entries
-              WHERE table_id = (a.summary).table_id AND conflict_id = (a.summary).conflict_id
-              ORDER BY version DESC LIMIT 1)
-          AND NOT EXISTS (
-              SELECT FROM entries WHERE table_id = (a.summary).table_id AND seat_id = a.seat_id AND key = a.key)
-          AND (a.seated IS NULL OR a.seated <@ ARRAY(
-              SELECT id FROM seats WHERE table_id = (a.summary).table_id AND role <> 'spectator'))
+        WHERE id = a.table_id AND NOT lost AND a.previous IS NOT DISTINCT FROM (
+            SELECT hash FROM entries WHERE table_id = a.table_id AND conflict_id = a.conflict_id
+            ORDER BY version DESC LIMIT 1)
         RETURNING position - a.wrote INTO before;
         IF FOUND THEN
             INSERT INTO entries
-            SELECT (a.summary).table_id, (a.summary).conflict_id, e.version, e.base, e.kind, e.at, e.seat, e.seat_name,
+            SELECT a.table_id, a.conflict_id, e.version, e.base, e.kind, e.at, e.seat, e.seat_name,
                    e.amends, e.repeats, e.hash, before + e.n, e.reach,
                    CASE WHEN e.n = 1 THEN a.key END, CASE WHEN e.n = 1 THEN a.fingerprint END,
                    CASE WHEN e.n = 1 THEN a.wrote END
             FROM json_to_recordset(a.entries) AS e(
                 n integer, version integer, base integer, kind text, at timestamptz, seat uuid, seat_name text,
                 amends integer, repeats integer, hash text, reach integer);
-            INSERT INTO events SELECT (a.summary).table_id, (a.summary).conflict_id, e.version, e.index, e.body, e.salt
+            INSERT INTO events SELECT a.table_id, a.conflict_id, e.version, e.index, e.body, e.salt
             FROM json_to_recordset(a.events) AS e(version integer, index integer, body json, salt text);
-            PERFORM project(a.summary, a.checkpoints);
+            IF (a.summary).version IS NOT NULL THEN
+                PERFORM project(a.summary, a.checkpoints);
+            END IF;
         END IF;
         RETURN NEXT before;
     END LOOP;

@@ -75,7 +75,7 @@ class Call:
         return (await self.history(conflict, version, version)).at(version), viewer
 
     async def conflict(self) -> Conflict:
-        return (await self.moot.summaries.current(self.table, self.path["id"])).conflict
+        return await self.moot.summaries.current(self.table, self.path["id"])
 
     async def history(self, conflict: Conflict, since: int, last: int | None = None, lead: int = 0) -> History:
         return await self.moot.summaries.history(self.table, conflict.id, since, last or conflict.version, lead)
@@ -95,8 +95,8 @@ class Call:
         return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, whole)
 
     async def in_each_conflict(self, decide: Callable[[Transaction], Awaitable[None]], **filters: Any) -> None:
-        async for _, summary in self.moot.summaries.each_of_table(self.table, **filters):
-            await self.transact(decide, summary.conflict.id)
+        async for _, conflict in self.moot.summaries.each_of_table(self.table, **filters):
+            await self.transact(decide, conflict.id)
 
     async def follow_absences(self, transaction: Transaction) -> None:
         absence.follow(transaction, await self._senders())

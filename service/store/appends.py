@@ -79,6 +79,8 @@ class Appends:
 def _as_row(append: Append) -> dict[str, Any]:
     seat, key, fingerprint = append.once or (None, None, None)
     return {
+        "table_id": append.table,
+        "conflict_id": append.projected.conflict.id,
         "previous": append.previous,
         "seat_id": seat,
         "key": key,

@@ -74,7 +74,8 @@ async def _rebuild(database: Database, table: str, conflict: str, *, check: bool
         verify_stored(entries, await log.records(table, conflict, version))
     except Tampered as error:
         raise Damaged(str(error)) from None
-    rows = [summary_row(table, projected.summary) | {"position": position}, checkpoint_rows(projected.checkpoints)]
+    summary = summary_row(table, projected.summary)
+    rows = [summary and summary | {"position": position}, checkpoint_rows(projected.checkpoints)]
     differs: bool = [each and decode(each) for each in stored] != decode(encode(rows))
     if differs and not check:
         await replace_projections(database, table, entries, projected)

@@ -1,14 +1,14 @@
-"""A conflict's state: cached, else read from its projections, else replayed and stored again.
+"""A conflict's state: cached, else its summary and the few entries since, else replayed and stored again.
 
 The log's head says which state is current. A row that is missing, stale or undecodable is replaced when it is first
 read, so an upgrade needs no step of its own.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from operator import attrgetter
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import structlog
 from cachetools import LRUCache
@@ -21,14 +21,13 @@ from domain.engine.conflict import Conflict, OpenDispute
 from domain.engine.history import History, abridged
 from domain.engine.log import Entry
 from domain.refusals import Missing
-from projections.summary import CHECKPOINT_EVERY, Projected, Summary, format_stamp, rebuild
+from projections.summary import CHECKPOINT_EVERY, Projected, format_stamp, listing, rebuild
 from service.shares import aside, breathe
 from service.store.batcher import Batcher
 from service.store.database import Database, Row, is_id
 from service.store.log import Damaged, Log
 
-T = TypeVar("T")
-Listed = tuple[int, Summary]
+Listed = tuple[int, Conflict]
 """A conflict, after the position of its first entry."""
 
 CACHE_BYTES: Final = 16 * 2**20
@@ -36,20 +35,28 @@ CACHE_BYTES: Final = 16 * 2**20
 DISPUTES_IN_A_SLICE: Final = 32
 REPLAYS_AT_ONCE: Final = 2
 _LAST_VERSION: Final = 2**31 - 1
-_SUMMARY: Final = Decoder(Summary)
-_CHECKPOINT: Final = Decoder(Conflict)
+_decode: Final = Decoder(Conflict).decode
 
 log = structlog.get_logger()
 
 _HEADS: Final = """
     SELECT e.version, e.hash, CASE WHEN e.hash IS DISTINCT FROM asked.head THEN (
         SELECT state FROM summaries s
-        WHERE (s.table_id, s.conflict_id, s.head, s.format) = (asked.table_id, asked.conflict_id, e.hash, %s)) END
+        WHERE (s.table_id, s.conflict_id, s.format) = (asked.table_id, asked.conflict_id, %s)) END
     FROM ROWS FROM (json_to_recordset(%s) AS (table_id uuid, conflict_id uuid, head text)) WITH ORDINALITY AS asked
     LEFT JOIN LATERAL (
         SELECT version, hash FROM entries WHERE (table_id, conflict_id) = (asked.table_id, asked.conflict_id)
         ORDER BY version DESC LIMIT 1) e ON true
     ORDER BY asked.ordinality
+"""
+
+_LISTED: Final = """
+    SELECT position AS step, conflict_id, coalesce(e.version, s.version) AS version, e.hash,
+           CASE WHEN format = %(format)s THEN state END AS body
+    FROM summaries s LEFT JOIN LATERAL (
+        SELECT version, hash FROM entries WHERE (table_id, conflict_id) = (s.table_id, s.conflict_id)
+        ORDER BY version DESC LIMIT 1) e ON true
+    WHERE table_id = %(table)s AND position < {{after}} {where} ORDER BY position DESC
 """
 
 _NEAREST_CHECKPOINT: Final = """
@@ -73,12 +80,12 @@ class Summaries:
     def __init__(self, database: Database, log: Log) -> None:
         self._database, self._log = database, log
         self._heads = Batcher(self._read_heads)
-        self._replays: dict[tuple[str, str, int], asyncio.Task[Summary]] = {}
+        self._replays: dict[tuple[str, str, int], asyncio.Task[Conflict]] = {}
         self._room_to_replay = asyncio.Semaphore(REPLAYS_AT_ONCE)
-        self.cache: LRUCache[tuple[str, str], Summary] = LRUCache(CACHE_BYTES, _size)
+        self.cache: LRUCache[tuple[str, str], Conflict] = LRUCache(CACHE_BYTES, _size)
         """Holds only what has committed, and is never trusted to be the latest."""
 
-    async def current(self, table: str, conflict: str) -> Summary:
+    async def current(self, table: str, conflict: str) -> Conflict:
         if not is_id(conflict):
             raise _no_such_conflict()
         cached = self.cache.get((table, conflict))
@@ -90,25 +97,26 @@ class Summaries:
         heads = await asyncio.gather(*(self._head(table, *each) for each in cached.items()))
         for id, head in zip(cached, heads, strict=True):
             with suppress(Damaged):
-                found[id] = (await self._latest(table, id, cached[id], head)).conflict
+                found[id] = await self._latest(table, id, cached[id], head)
             await breathe()
         return found
 
-    async def each_of_table(self, table: str, limit: int = 2**62, **filters: object) -> AsyncIterator[Listed]:
+    def each_of_table(self, table: str, limit: int = 2**62, **filters: object) -> AsyncIterator[Listed]:
         """A table's conflicts, newest first, but for any that are too damaged to read.
 
         A filter that is None does not apply.
         """
-        async for position, summary in self._listed(table, limit, filters):
-            yield position, await self._whole(table, summary)
+        return self._listed(
+            table, limit, filters, lambda id, row: self._latest(table, id, self.cache.get((table, id)), row)
+        )
 
     async def of_table(self, table: str, limit: int = 2**62, **filters: object) -> list[Listed]:
         return [each async for each in self.each_of_table(table, limit, **filters)]
 
     async def disputes(self, table: str) -> AsyncIterator[OpenDispute]:
         """A table's open disputes, oldest first."""
-        listed = self._listed(table, 2**62, {"disputed": True})
-        found = [each async for _, summary in listed for each in _as_stored(summary.conflict).disputes]
+        listed = self._listed(table, 2**62, {"disputed": True}, lambda id, row: self._read(table, id, *row))
+        found = [each async for _, conflict in listed for each in _as_stored(conflict).disputes]
         found.sort(key=attrgetter("at"))
         for start in range(0, len(found), DISPUTES_IN_A_SLICE):
             for each in await self._with_reasons(table, found[start : start + DISPUTES_IN_A_SLICE]):
@@ -117,11 +125,11 @@ class Summaries:
     async def history(self, table: str, conflict: str, since: int, last: int, lead: int = 0) -> History:
         """The log up to `last`, from far enough back to replay version `since`, and `lead` versions before it."""
         rows = await self._database.rows(_NEAREST_CHECKPOINT, [format_stamp(), table, conflict, since - lead])
-        if rows and (start := _decoded(_CHECKPOINT, rows[0][0])):
+        if rows and (start := _decoded(rows[0][0])):
             entries = await self._abridged(table, conflict, start.version, last, since)
             oldest = min((entry.header.base for entry in entries[: since - start.version]), default=since)
             if oldest >= start.version:
-                return History((await self._whole(table, Summary(start))).conflict, entries)
+                return History(await self._whole(table, start), entries)
             return await self.history(table, conflict, since, last, since - oldest)
         if rows or since - lead >= CHECKPOINT_EVERY:
             await self._replayed(table, conflict, last)
@@ -141,54 +149,63 @@ class Summaries:
             for _, entry in placed
         ]
 
-    async def _listed(self, table: str, limit: int, filters: dict[str, object]) -> AsyncIterator[Listed]:
+    async def _listed(
+        self, table: str, limit: int, filters: dict[str, object], read: Callable[[str, Row], Awaitable[Conflict]]
+    ) -> AsyncIterator[Listed]:
         after = filters.pop("after", None)
         where = "".join(f" AND {_FILTERS[name]}" for name, value in filters.items() if value is not None)
-        sql = f"""SELECT position AS step, conflict_id, version, CASE WHEN format = %(format)s THEN state END AS body
-                  FROM summaries WHERE table_id = %(table)s AND position < {{after}} {where} ORDER BY position DESC"""
         asked = filters | {"table": table, "format": format_stamp(), "after": 2**62 if after is None else after}
         while limit:
-            rows, filled = await self._database.slice(sql, asked, wanted := limit)
-            for position, *row in rows:
+            rows, filled = await self._database.slice(_LISTED.format(where=where), asked, wanted := limit)
+            for position, id, *row in rows:
                 asked["after"] = position
                 try:
-                    summary = await self._read(table, *row)
+                    conflict = await read(id, tuple(row))
                 except Damaged:
                     continue
                 limit -= 1
-                yield position, summary
+                yield position, conflict
             if not filled and len(rows) < wanted:
                 return
 
-    def _head(self, table: str, conflict: str, cached: Summary | None) -> asyncio.Future[Row]:
+    def _head(self, table: str, conflict: str, cached: Conflict | None) -> asyncio.Future[Row]:
         """The latest version and its hash, with the stored state unless that is the cached one."""
-        head = cached.conflict.head if cached else None
+        head = cached.head if cached else None
         return self._heads({"table_id": table, "conflict_id": conflict, "head": head})
 
-    async def _latest(self, table: str, conflict: str, cached: Summary | None, row: Row) -> Summary:
-        version, head, state = row
+    async def _latest(self, table: str, conflict: str, cached: Conflict | None, row: Row) -> Conflict:
+        version, head, _ = row
         if version is None:
             raise _no_such_conflict()
-        if cached and head == cached.conflict.head:
+        if cached and head == cached.head:
             return cached
-        stored = await self._read(table, conflict, version, state)
-        summary = self.cache[table, conflict] = await self._whole(table, stored)
-        return summary
+        stored = await self._read(table, conflict, *row)
+        latest = self.cache[table, conflict] = await self._whole(table, stored)
+        return latest
 
-    async def _read(self, table: str, conflict: str, version: int, state: str | None) -> Summary:
-        return _decoded(_SUMMARY, state) or await self._replayed(table, conflict, version)
-
-    async def _whole(self, table: str, summary: Summary) -> Summary:
-        """The reverse of `_as_stored`."""
-        if not (disputes := summary.conflict.disputes):
+    async def _read(self, table: str, conflict: str, version: int, head: str, state: str | None) -> Conflict:
+        summary = _decoded(state)
+        if summary and summary.head == head:
             return summary
-        return Summary(replace(summary.conflict, disputes=await self._with_reasons(table, disputes)))
+        if summary and 0 < version - summary.version < CHECKPOINT_EVERY:
+            with suppress(Damaged), as_damage("it does not replay"):
+                # The summary's own entry is read too, to show that it is a summary of this log.
+                own, *since = await self._log.entries(table, conflict, summary.version - 1, version)
+                if own.hash == summary.head and len(since) == version - summary.version:
+                    return History(summary, since).at(version)
+        return await self._replayed(table, conflict, version)
+
+    async def _whole(self, table: str, conflict: Conflict) -> Conflict:
+        """The reverse of `_as_stored`."""
+        if not conflict.disputes:
+            return conflict
+        return replace(conflict, disputes=await self._with_reasons(table, conflict.disputes))
 
     async def _with_reasons(self, table: str, disputes: Sequence[OpenDispute]) -> tuple[OpenDispute, ...]:
         reasons = await self._log.reasons(table, disputes)
         return tuple(replace(each, reason=reasons.get((each.conflict, each.id), "")) for each in disputes)
 
-    async def _replayed(self, table: str, conflict: str, version: int) -> Summary:
+    async def _replayed(self, table: str, conflict: str, version: int) -> Conflict:
         """Requests that need the same replay share it, and it is finished even if they all leave."""
         key = table, conflict, version
         if key not in self._replays:
@@ -196,7 +213,7 @@ class Summaries:
             self._replays[key].add_done_callback(lambda _: self._replays.pop(key))
         return await asyncio.shield(self._replays[key])
 
-    async def _replay_and_store(self, table: str, conflict: str, version: int) -> Summary:
+    async def _replay_and_store(self, table: str, conflict: str, version: int) -> Conflict:
         async with self._room_to_replay:
             try:
                 entries, projected = await replay_log(self._log, table, conflict, version)
@@ -206,7 +223,7 @@ class Summaries:
             # The reader has its answer even if the disk is full or the table locked. A later one will store it.
             with suppress(OperationalError):
                 await replace_projections(self._database, table, entries, projected, lock_timeout="1s")
-        return projected.summary
+        return projected.conflict
 
     async def _read_heads(self, asked: list[dict[str, str | None]]) -> list[Row]:
         return await self._database.rows(_HEADS, [format_stamp(), encode(asked).decode()])
@@ -216,21 +233,21 @@ def _no_such_conflict() -> Missing:
     return Missing("no_such_conflict", "There is no such conflict at this table.")
 
 
-def _size(summary: Summary) -> int:
+def _size(conflict: Conflict) -> int:
     """The smallest conflicts are mostly overhead."""
-    return len(encode(summary)) + 2048
+    return len(encode(conflict)) + 2048
 
 
 def _as_stored(conflict: Conflict) -> Conflict:
-    """A dispute's reason is in the log, so it is not written again with each later entry."""
+    """A dispute's reason is in the log, so it is not written again with each later state."""
     if not conflict.disputes:
         return conflict
     return replace(conflict, disputes=tuple(replace(each, reason="") for each in conflict.disputes))
 
 
-def _decoded(decoder: Decoder[T], state: str | None) -> T | None:
+def _decoded(state: str | None) -> Conflict | None:
     try:
-        return decoder.decode(state) if state else None
+        return _decode(state) if state else None
     except DecodeError:
         return None
 
@@ -259,7 +276,7 @@ async def replace_projections(
     database: Database, table: str, entries: list[Entry], projected: Projected, lock_timeout: str = "0"
 ) -> None:
     """Play at the table waits for this. Only a conflict that has just moved on is replayed meanwhile."""
-    conflict = projected.summary.conflict.id
+    conflict = projected.conflict.id
     async with database.transaction() as connection:
         await connection.execute(
             """SELECT set_config('lock_timeout', %s, true),
@@ -277,9 +294,9 @@ async def replace_projections(
         await connection.execute("SELECT project(json_populate_record(NULL::summaries, %s), %s)", as_json)
 
 
-def summary_row(table: str, summary: Summary) -> dict[str, Any]:
-    conflict = summary.conflict
-    standing = conflict.standing
+def summary_row(table: str, conflict: Conflict | None) -> dict[str, Any] | None:
+    if not conflict:
+        return None
     return {
         "table_id": table,
         "conflict_id": conflict.id,
@@ -289,12 +306,8 @@ def summary_row(table: str, summary: Summary) -> dict[str, Any]:
         "ruleset": conflict.ruleset.id,
         "ref": conflict.ref,
         "follows": conflict.follows,
-        "finished": standing.finished,
-        "disputed": bool(conflict.disputes),
-        "archived": conflict.archived,
-        "participants": [each.id for each in standing.cast],
-        "seats": sorted({*conflict.seating.values(), *conflict.lenders.values()}),
-        "state": Summary(_as_stored(conflict)),
+        **listing(conflict)._asdict(),
+        "state": _as_stored(conflict),
     }
 
 

@@ -10,6 +10,7 @@ import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from domain.rulesets import RULESETS
 from service.api.access import TRUSTED_SECONDS
 from service.cli import main
 from tests.example import adjust, play_example
@@ -105,6 +106,18 @@ def test_a_stale_or_undecodable_projection_is_stored_again_by_its_first_readers(
     assert everything(url) == before
 
 
+def test_a_summary_is_written_seldom_and_any_server_catches_up_from_it(own, pair):
+    gm = own.new_table()
+    conflict, listed, stored = gm.open(RULESETS["tros"].example), f"/v1/tables/{gm.table}/conflicts", set()
+    for n in range(20):
+        now = gm.send(conflict, adjust(5 + n % 2))["conflict"]
+        assert (gm.at(pair).get(listed)["items"] if n % 2 else [gm.at(pair).get(conflict)]) == [now]
+        stored |= {*sql(own.database_url, "SELECT version FROM summaries WHERE table_id = %s", gm.table)}
+    assert stored == {(1,), (16,)}
+    gm.send(conflict, {"type": "tros.call_off"})
+    assert [each["version"] for each in gm.at(pair).get(listed, finished=True)["items"]] == [22]
+
+
 def test_a_stale_projection_is_read_even_while_its_table_is_locked(own):
     gm = own.new_table()
     conflict, path = with_a_checkpoint(gm), f"/v1/tables/{gm.table}/conflicts"
@@ -158,6 +171,8 @@ def test_a_damaged_log_is_named_and_left_and_spares_the_rest_of_its_table(new_da
                 assert {oldest, newest} <= conflicts_in_the_tables_log(gm.at(restarted))
                 if format == "'old'":
                     assert gm.at(restarted).refusal("GET", f"/v1/conflicts/{ids[1]}") == (500, "conflict_damaged")
+    with Server(database_url=url) as with_nothing_in_memory:
+        gm = gm.at(with_nothing_in_memory)
         readable, after, listed = [newest, ids[6], ids[5], ids[2], oldest], {}, []
         while after is not None:
             page = gm.get(f"/v1/tables/{gm.table}/conflicts", limit=1, **after)

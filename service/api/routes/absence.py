@@ -87,7 +87,7 @@ async def _owns(call: Call, character: str) -> bool:
     seat, moot = call.seat.id, call.moot
     saved, _ = await moot.rosters.page(call.table, 1, ids=[character], seat=seat)
     playing = await moot.summaries.of_table(call.table, seat=seat, participant=character, finished=False)
-    return bool(saved) or any(summary.conflict.owners.get(character) == seat for _, summary in playing)
+    return bool(saved) or any(each.owners.get(character) == seat for _, each in playing)
 
 
 def _character_in_path(call: Call) -> str:

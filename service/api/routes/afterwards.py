@@ -97,7 +97,7 @@ async def get_recap(call: Call, query: RecapQuery) -> ASGIApp:
         yield writer.recap_title(table.name, start, end) + ("" if spans else "\nNothing was played.\n")
         for id, first, last, began in spans:
             try:
-                conflict = (await call.moot.summaries.current(call.table, id)).conflict
+                conflict = await call.moot.summaries.current(call.table, id)
                 yield writer.section(conflict, began)
                 async for piece in _entries(call, writer, conflict, first, last):
                     yield piece
@@ -122,7 +122,7 @@ async def list_corrections(call: Call, query: CorrectionsQuery) -> CorrectionPag
     items = []
     for position, id, version in found[: query.limit]:
         with suppress(Damaged, Missing):
-            title = (await call.moot.summaries.current(call.table, id)).conflict.title
+            title = (await call.moot.summaries.current(call.table, id)).title
             for entry in await call.moot.log.entries(call.table, id, version - 1, version):
                 header, shown = entry.header, seen(entry.events[1:], Viewer())
                 text = " ".join(each.text for each in shown if each is not SEALED) or SEALED.text

@@ -62,7 +62,7 @@ async def open_conflict(call: Call, body: NewConflict) -> Conflict:
 async def list_conflicts(call: Call, query: ConflictFilters) -> ConflictPage:
     """List a table's conflicts. A page also ends at 1 MiB."""
     found = call.moot.summaries.each_of_table(call.table, **asdict(query) | {"limit": query.limit + 1})
-    shown = ((at, Conflict.of(each.conflict, call.viewer(each.conflict.seating))) async for at, each in found)
+    shown = ((at, Conflict.of(each, call.viewer(each.seating))) async for at, each in found)
     items, last = await page_of(shown, query.limit)
     return ConflictPage(items, last if await anext(found, None) else None)
 

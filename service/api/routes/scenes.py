@@ -19,10 +19,10 @@ async def get_or_open_scene(call: Call) -> Conflict:
     """Find where to roll: the newest conflict that is neither finished nor archived, or else a new free scene."""
     summaries = call.moot.summaries
     newest = await summaries.of_table(call.table, 1)
-    for _, summary in await summaries.of_table(call.table, 1, finished=False, archived=False):
-        return call.shown(summary.conflict)
+    for _, conflict in await summaries.of_table(call.table, 1, finished=False, archived=False):
+        return call.shown(conflict)
     # Seats that ask at the same moment name the same scene, and only one of them can open it.
-    id = str(uuid5(UUID(call.table), newest[0][1].conflict.id if newest else ""))
+    id = str(uuid5(UUID(call.table), newest[0][1].id if newest else ""))
 
     async def decide() -> Transaction:
         as_gm = call.sender._replace(role="gm")
@@ -30,4 +30,4 @@ async def get_or_open_scene(call: Call) -> Conflict:
 
     with suppress(Missing):
         await call.moot.referee.open(call.table, None, decide)
-    return call.shown((await summaries.current(call.table, id)).conflict)
+    return call.shown(await summaries.current(call.table, id))
