@@ -14,6 +14,7 @@ WEBHOOK = {"url": "http://127.0.0.1/never-posted-to", "format": "json"}
 ROUTES = {
     "health": (EVERYONE, None),
     "list_rulesets": (EVERYONE, None),
+    "get_ruleset": (EVERYONE, None),
     "create_table": ({"admin"}, {"name": "A table"}),
     "list_tables": ({"admin"}, None),
     "get_table": ({*SEATS, "admin"}, None),
@@ -70,6 +71,8 @@ ROUTES = {
     "list_conflicts": (SEATS, None),
     "get_conflict": (SEATS, None),
     "assign_participant": ({"gm"}, {"seat": None}),
+    "get_or_open_scene": ({"gm", "player"}, None),
+    "get_board": (SEATS, None),
     "list_moves": (SEATS, None),
     "send_command": ({"gm"}, {"command": adjust(1)}),
     "get_odds": (SEATS, {"command": REQUESTS[1]["command"]}),

@@ -9,6 +9,7 @@ from domain.engine.unions import AnySetup
 from domain.messages import Message, tag_of
 from domain.ruleset import Ruleset
 from domain.rulesets import RULESETS
+from domain.rulesets.free import RULESET as FREE
 from service.api.call import Call
 from service.api.endpoint import ANYONE, endpoint
 from service.api.opening import game_in_path
@@ -68,9 +69,10 @@ class RulesetGuide(RulesetInfo):
 
 
 class RulesetList(Message):
-    """All the games."""
+    """The games that have rules to play by, and apart from them the `free` scene, which has none."""
 
     items: list[RulesetInfo]
+    free: RulesetInfo
 
 
 @endpoint("GET /health", ANYONE, errors=[503])
@@ -83,7 +85,7 @@ async def health(call: Call) -> Health:
 @endpoint("GET /v1/rulesets", ANYONE)
 async def list_rulesets(call: Call) -> RulesetList:
     """List the games. Each has an example that opens a conflict."""
-    return RulesetList([*map(_info, RULESETS.values())])
+    return RulesetList([_info(game) for game in RULESETS.values() if game is not FREE], _info(FREE))
 
 
 @endpoint("GET /v1/rulesets/{ruleset}", ANYONE, errors=[404])

@@ -132,8 +132,8 @@ export class MootTable extends HTMLElement {
       if (this.#wanted === undefined && newest && !newest.finished) await session.open(newest.id);
       return session;
     };
-    const [session, { items }] = await Promise.all([start(), games]);
-    return Object.assign(session, { games: items });
+    const [session, { items, free }] = await Promise.all([start(), games]);
+    return Object.assign(session, { games: [...items, free] });
   }
 
   /** @param {Session} session @param {ReturnType<typeof import("../screens/frame.js").frame>} screen @param {AbortSignal} signal */
