@@ -250,3 +250,11 @@ def test_a_copy_made_on_the_roster_joins_with_their_whole_sheet(game, gm, visit,
     caught_up(2, page)
     twin = roster(gm)[gm.get(conflict)["cast"][-1]["id"]]
     assert twin["sheet"] == original["sheet"] | {"id": twin["id"], "name": "Twin"}
+
+
+def test_a_redraw_does_not_undo_a_link_that_was_just_followed(gm, visit):
+    argument(gm)
+    page = visit(link(gm))
+    caught_up(1, page)
+    page.evaluate("() => { location.hash = 'home'; document.querySelector('moot-table').session.changed() }")
+    expect(page.get_by_role("heading", name="Your seats")).to_be_visible()

@@ -96,11 +96,12 @@ function showTable(seat, conflict, page) {
     expected: expectedAt(seat),
     view: { conflict: conflict ?? undefined, page },
   });
-  let arrived = false;
+  let shown = "";
   table.addEventListener("moot-view", (/** @type {any} */ { detail: { conflict, page, title, awaited } }) => {
     const hash = `#seat=${seat}${conflict ? `&conflict=${conflict}` : page ? `&page=${page.split("/").map(encodeURIComponent).join("/")}` : ""}`;
-    if (hash !== location.hash) history[arrived ? "pushState" : "replaceState"](null, "", hash);
-    [arrived, document.title] = [true, `${awaited ? "Your turn · " : ""}${title} · Moot`];
+    // A redraw of the same screen must not undo a Back or a link whose `hashchange` is still on its way.
+    if (hash !== shown && hash !== location.hash) history[shown ? "pushState" : "replaceState"](null, "", hash);
+    [shown, document.title] = [hash, `${awaited ? "Your turn · " : ""}${title} · Moot`];
   });
   table.addEventListener("moot-seat", (/** @type {any} */ { detail: me }) => {
     // A refused token is kept all the same, since the server may only be running on another database for now.
