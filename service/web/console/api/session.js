@@ -245,7 +245,10 @@ export class Session {
     const { id, version, ruleset } = this.play.conflict;
     if (!this.#logIsStale && this.guide && Number(this.play.entries.at(-1)?.version) >= version) return;
     this.#logIsStale = false;
-    const reads = /** @type {const} */ ([this.#entriesAfter(id, version - this.#depth, version), this.#readGuide(ruleset)]);
+    const reads = /** @type {const} */ ([
+      this.#entriesAfter(id, version - this.#depth, version),
+      this.#readGuide(ruleset),
+    ]);
     const [entries] = await Promise.all(reads).catch((error) => {
       this.#logIsStale = true;
       throw error;

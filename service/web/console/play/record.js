@@ -9,11 +9,17 @@ import { logPanel } from "./log.js";
 import { rollBox } from "./roll-box.js";
 import { disputeCards, returnTo } from "./rulings.js";
 
-/** @param {Session} session @param {HTMLElement} aside @param {HTMLElement} disputes */
-export function record(session, aside, disputes) {
+/** @param {Session} session @param {HTMLElement} screen @param {HTMLElement} aside @param {HTMLElement} disputes */
+export function record(session, screen, aside, disputes) {
   const [history, box, paintDisputes] = [historyBar(session), rollBox(session), painter(disputes)];
   const log = logPanel(session, history.node);
   aside.append(box.node, log.node);
+  // In one column the moves sit on top of the roll box, which grows and shrinks.
+  const sizes = new ResizeObserver(() => {
+    screen.style.setProperty("--roll-box", `${box.node.offsetHeight}px`);
+    if (!screen.contains(box.node)) sizes.disconnect();
+  });
+  sizes.observe(box.node);
 
   /** @param {Play} play */
   function update(play) {

@@ -26,19 +26,13 @@ export function conflictScreen(session, id, ways) {
   /** @type {ReturnType<typeof import("../play/record.js").record> | undefined} */
   let record;
   import("../play/record.js").then((module) => {
-    record = module.record(session, aside, disputes);
+    record = module.record(session, node, aside, disputes);
     update();
   });
   /** @type {{update: () => void} | undefined} */
   let wings;
   if (session.isGm)
     import("../play/wings.js").then(({ wingsPanel }) => guide.node.after((wings = wingsPanel(session, id, ways)).node));
-  // In one column the moves sit on top of the roll box, which grows and shrinks.
-  const sizes = new ResizeObserver(() => {
-    node.style.setProperty("--roll-box", `${box.node.offsetHeight}px`);
-    if (!node.contains(box.node)) sizes.disconnect();
-  });
-  sizes.observe(box.node);
   node.addEventListener("moved", () => latest.checkVisibility() && banner.scrollIntoView({ block: "nearest" }));
 
   function update() {
