@@ -1,7 +1,8 @@
 """Each seat's share of the process, and each table's.
 
 A request is timed from each `await` to the next, and its seat and table are charged. One that has had a slice of time
-lets the others run. One that is past its share also rests there, but only while another table is in play.
+lets the others run, and if it is busy, lets another table's request finish. One that is past its share also rests
+there, but only while another table is in play.
 """
 
 import asyncio
@@ -18,6 +19,10 @@ from cachetools import LRUCache
 T = TypeVar("T")
 
 SLICE_SECONDS: Final = 0.002
+BUSY_SECONDS: Final = 0.05
+"""Of its credit, that a seat or table must have used to count as busy."""
+GIVE_WAY_SECONDS: Final = 0.004
+"""Time enough for a command."""
 IN_PLAY_SECONDS: Final = 60
 """How long a table counts as being in play after a request, or after a heartbeat of one of its streams."""
 
@@ -54,6 +59,10 @@ class Share:
     def must_pause(self) -> bool:
         return self.since_pause > SLICE_SECONDS or self.queue.locked()
 
+    @property
+    def is_busy(self) -> bool:
+        return (self._paid_until - monotonic()) * self._allowance.fraction > BUSY_SECONDS
+
     def charge(self, seconds: float, now: float) -> None:
         self.since_pause += seconds
         self._paid_until = max(self._paid_until, now) + seconds / self._allowance.fraction
@@ -85,10 +94,11 @@ class Shares:
         self._latest_at = now
 
     def rest(self, share: Share, table: Share) -> float:
-        other_at = self._other_at if table is self._latest else self._latest_at
-        if seconds := share.rest(self._resting and monotonic() - other_at < IN_PLAY_SECONDS):
+        since_other = monotonic() - (self._other_at if table is self._latest else self._latest_at)
+        if seconds := share.rest(self._resting and since_other < IN_PLAY_SECONDS):
             self._on_rest(seconds)
-        return seconds
+        gives_way = self._resting and since_other < GIVE_WAY_SECONDS and share.is_busy
+        return max(seconds, GIVE_WAY_SECONDS if gives_way else 0)
 
 
 class Meter:

@@ -99,9 +99,11 @@ class Transaction:
         """In a full conflict a seat can still leave or get a new token, and the GM undo, dismiss, end and archive."""
         if kind in ("seating", "label", "undo") or any(isinstance(event, Settled) for event in events[:2]):
             return True
-        conflict = self.conflict
-        ends = game is not None and conflict.ruleset.standing(game).finished and not conflict.standing.finished
-        return ends and self.sender.role == "gm"
+        if game is None or self.sender.role != "gm":
+            return False
+        # A game may have an aftermath to play between its outcome and its finish.
+        standing = self.conflict.ruleset.standing(game)
+        return standing.finished or standing.outcome is not None
 
     def _salt(self, event: Event) -> str | None:
         return self.chance.randbytes(16).hex() if isinstance(event.audience, Secret) else None

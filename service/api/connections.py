@@ -63,7 +63,7 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self.scope["state"]["hang_up"] = self.transport.abort
+        self.scope["state"]["transport"] = self.transport
         self._head_bytes = 0
         self._wait_for_client(REQUEST_SECONDS)
 

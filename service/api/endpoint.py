@@ -20,7 +20,7 @@ from domain.refusals import Forbidden
 from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
 from service.api.files import Upload
-from service.api.inputs import body_of, idempotency_key, query_of
+from service.api.inputs import Malformed, body_of, idempotency_key, query_of
 from service.api.limits import MAX_BODY_BYTES
 from service.api.replies import Conflict, Result
 from service.moot import Moot
@@ -143,6 +143,8 @@ class Endpoint:
             return
         bearer = call.bearer = await call.moot.access.sign_in(call.token_hash, client[0] if client else "")
         await call.moot.admission.admit(bearer and bearer.seat, call.path.get("table", ""), writes=self.method != "GET")
+        if call.request.scope["state"]["transport"].is_closing():
+            raise Malformed("The client hung up before its request was served.")
         if bearer and call.path.get("table", bearer.seat.table) != bearer.seat.table:
             raise no_such_table()
         if (role := bearer.seat.role if bearer else "admin") not in self.who:

@@ -70,7 +70,7 @@ async def _send(
         except (OperationalError, Missing, Damaged) as error:
             # The status has gone out, so only a broken connection can tell the client that the reply is not whole.
             log.warning("a long reply was cut short", error=type(error).__name__)
-            scope["state"]["hang_up"]()
+            scope["state"]["transport"].abort()
             await asyncio.Future()
     await send({"type": "http.response.body", "body": b"", "more_body": False})
 

@@ -6,12 +6,13 @@ import uvloop
 
 from tests.bench.console import console
 from tests.bench.flat import flat
+from tests.bench.neighbours import neighbours
 from tests.bench.release import release
 from tests.bench.survey import survey
 from tests.bench.versus import versus
 from tests.postgres import databases
 
-PARTS = ("versus", "release", "flat", "survey", "console")
+PARTS = ("versus", "release", "flat", "survey", "console", "neighbours")
 
 parser = argparse.ArgumentParser()
 parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all of them if none is given")
@@ -37,5 +38,7 @@ with databases() as new_database:
                 survey(new_database)
             case "console":
                 console(new_database, options.rounds, options.program)
+            case "neighbours":
+                uvloop.run(neighbours(new_database, 2 * options.seconds))
             case _:
                 parser.error(f"there is no part {part!r}")

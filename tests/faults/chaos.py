@@ -17,6 +17,7 @@ from tests.server import Server
 
 SILENCE_SECONDS = 4
 FULL_SECONDS = 2
+GREEDY_SECONDS = 3
 
 
 class Node:
@@ -28,7 +29,7 @@ class Node:
         self.door.port = urlsplit(self.server.url).port
 
     def _launch(self):
-        self.server = Server(database_url=self.relay.url, rate_limit=0)
+        self.server = Server(database_url=self.relay.url, rate_limit=10**6)
 
     async def is_healthy(self):
         with suppress(*LOST):
@@ -47,6 +48,7 @@ class Site:
 
     def __init__(self, disk, cluster, nodes):
         self.disk, self.cluster, self.nodes = disk, cluster, nodes
+        self.tables = []
 
     async def recovered(self):
         for node in self.nodes:
@@ -112,6 +114,9 @@ class Site:
             await uninterrupted(lambda: old.stop("immediate"))
         shutil.rmtree(old.folder.path)
 
+    async def greedy_seat(self, node):
+        await self.tables[0].be_greedy(node.door.port, GREEDY_SECONDS)
+
 
 FAULTS = [
     Site.kill_server,
@@ -123,6 +128,7 @@ FAULTS = [
     Site.silence_database,
     Site.fill_disk,
     Site.fail_over,
+    Site.greedy_seat,
 ]
 
 

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.json import decode, encode
 
 from domain.rulesets import RULESETS
+from tests.faults.greedy import COSTLY_ODDS, LONGEST_TEXT, Habit, indulging
 from tests.faults.wire import LOST, request
 from tests.game import Game
 from tests.random_play import setups, varied
@@ -148,6 +149,25 @@ class Table:
             return token, None
         move, expected = rng.choice(choices), rng.choice([moves["version"], None, None])
         return token, {"command": varied(move["command"], move["params"], rng), "expected_version": expected}
+
+    async def be_greedy(self, port, seconds):
+        """A player reads all that it can, leaves some of it unread, and talks at length. None of it may get a 503."""
+        token, table, ledger = next(iter(self.players.values())), f"/v1/tables/{self.id}", self._network.ledger
+        conflict = f"/v1/conflicts/{next(each for each in self._conflicts if each)['id']}"
+        reads = [f"{table}/log?limit=1000&hashed=true", f"{conflict}/export", f"{table}/conflicts?limit=1000"]
+        habits = [
+            Habit(token, [*reads, f"{table}/statistics", f"{table}/disputes"], 100),
+            Habit(token, [f"{table}/transcript"], 4, "at first"),
+            Habit(token, [f"{table}/stream?after=0"], 4, "never"),
+            Habit(token, [(f"{conflict}/odds", COSTLY_ODDS)], 1),
+        ]
+        async with indulging(port, *habits) as statuses:
+            end = monotonic() + seconds
+            while monotonic() < end:
+                await self._network.write(f"{conflict}/commands", token, {"say": LONGEST_TEXT})
+                await asyncio.sleep(0.05)
+        ledger.counts["replies to the greedy seat"] += statuses.total()
+        ledger.problems += [f"unexpected answer: {each} to the greedy seat" for each in statuses.keys() - {200}]
 
     async def stream(self):
         seen, cursor = self._network.ledger.readers[self.id, "stream"], 0

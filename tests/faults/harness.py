@@ -33,7 +33,7 @@ class Run:
                     connection.execute(self._plant)
             network = Network([node.door for node in site.nodes], self.ledger, Random(self._rng.random()))
             server, setups = site.nodes[0].server, games()
-            tables = await uninterrupted(lambda: [Table(server, network, setups) for _ in range(TABLES)])
+            tables = site.tables = await uninterrupted(lambda: [Table(server, network, setups) for _ in range(TABLES)])
             try:
                 await self._play(site, tables)
             except TimeoutError:

@@ -15,7 +15,7 @@ from service.embedded import Cluster, find_binaries
 from tests.operating import eventually, sql
 from tests.postgres import reachable_tmp
 
-DISK_SIZE = "6g"
+DISK_SIZE = "10g"
 """Enough for a long fault run and its replica."""
 
 

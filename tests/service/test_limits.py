@@ -3,14 +3,17 @@
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
 
 from domain.engine.commands import Dispute
 from domain.engine.disputes import dispute
+from domain.rulesets import RULESETS
 from tests.example import EXAMPLE, POSITION, SETUP, adjust
 from tests.game import Game, refused
+from tests.random_play import setups
 from tests.server import Server
 
 
@@ -98,6 +101,35 @@ def test_entries_in_a_conflict():
         game.send(adjust(1))
     game.assign("hawk", None)
     assert game.version == 50_001
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_the_gm_can_undo_dismiss_and_end_in_a_conflict_that_a_player_has_filled(ruleset):
+    game = Game(setups(ruleset)[0])
+    game.talk("Hm", by="player")
+    raised = game.dispute(1, by="player")
+    (ending, *_) = (each for each in game.moves() if type(each.command).__name__ in ("CallOff", "End"))
+    with patch("domain.engine.transaction.MAX_ENTRIES", game.version):
+        for more in (lambda: game.talk("Hm", by="player"), lambda: game.roll("1d6"), lambda: game.dispute(1)):
+            with refused("conflict_full"):
+                more()
+        game.dismiss(raised)
+        game.undo(entry=2)
+        game.send(ending.command)
+        for _ in range(20):
+            if not game.standing.finished:
+                game.send(next(each.command for each in game.moves() if each.kind == "play"))
+        assert game.standing.finished and not game.conflict.disputes
+        game.undo()
+        assert not game.standing.finished
+
+
+def test_open_disputes_in_one_conflict():
+    game = Game(SETUP)
+    for n in range(200):
+        game.dispute(1, by=f"seat {n}")
+    with refused("too_many_disputes"):
+        game.dispute(1)
 
 
 def test_open_disputes_for_one_seat():

@@ -15,6 +15,7 @@ from domain.rulesets import RULESETS
 from service.api.limits import STREAMS_FOR_A_SEAT
 from service.feed import RECENT
 from service.store.database import POOL_SIZE
+from tests.faults.greedy import debate
 from tests.server import HTTP, Server
 
 ARGUMENT, DRAMA = RULESETS["tros"].example, RULESETS["torg"].example
@@ -195,11 +196,6 @@ def stalled(client):
         http.stream("GET", f"{client.url}/v1/tables/{client.table}/stream") as response,
     ):
         yield response.iter_lines()
-
-
-def debate(debaters, **sheet):
-    cast = [{"id": f"d{n}", "name": f"D{n}", "side": "ab"[n % 2], "mental": 10, **sheet} for n in range(debaters)]
-    return {"ruleset": "littlep6", "sides": [{"id": each, "name": each} for each in "ab"], "participants": cast}
 
 
 def test_a_slow_reader_holds_up_nobody_and_nothing_is_queued_for_it(gm):

@@ -40,7 +40,7 @@ _SHARED: Final = {
     409: ("The request was made for an earlier state of things. The `code` says of what.",),
     413: (f"`body_too_large`: a body is {MAX_BODY_BYTES // 1024} KiB at the most.",),
     422: ("The request is well formed, but the rules or a limit refuse it. The `code` says which.",),
-    429: ("`too_many_requests`, `too_many_failed_sign_ins` or `too_many_streams`.", "Retry-After"),
+    429: ("`too_many_requests`, `too_much_written`, `too_many_failed_sign_ins` or `too_many_streams`.", "Retry-After"),
     503: ("`database_away` or `disk_full`: a write may have been stored. Retry it with the same key.", "Retry-After"),
 }
 
