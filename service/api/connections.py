@@ -9,7 +9,7 @@ from functools import cache
 from time import monotonic
 from typing import Any, ClassVar, Final
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 REQUEST_SECONDS: Final = 20
 """To send a request. Each `SLOWEST_BYTES_A_SECOND` of its body add a second."""
@@ -17,6 +17,7 @@ SLOWEST_BYTES_A_SECOND: Final = 1000
 IDLE_SECONDS: Final = 75
 """Between requests, and for a reply of which the client takes nothing."""
 MAX_HEAD_BYTES: Final = 64 * 1024
+MAX_PIPELINED: Final = 32
 OWN_FILES: Final = 128
 """Kept for the database, the log, and sockets that have only just been accepted."""
 
@@ -41,6 +42,7 @@ class Connection(HttpToolsProtocol):
     _head_bytes: int | None = None
     """How much has come of a request's line and headers, while they are incomplete."""
     _unsent = 0
+    _serving: RequestResponseCycle | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -50,6 +52,8 @@ class Connection(HttpToolsProtocol):
             next(iter(self._deadlines))._drop()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        # uvicorn tells only the last of several pipelined requests, and not the one that is being served.
+        self.cycle = self._serving or self.cycle
         super().connection_lost(exc)
         self._deadlines.pop(self, None)
         self._timer.cancel()
@@ -69,7 +73,14 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        super().on_headers_complete()
+        if len(self.pipeline) < MAX_PIPELINED:
+            super().on_headers_complete()
+        else:
+            self.transport.abort()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._serving = cycle
+        super()._start_asgi_task(cycle, app)
 
     def on_body(self, body: bytes) -> None:
         super().on_body(body)

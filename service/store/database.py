@@ -103,11 +103,9 @@ class Database:
         """A request waits for its seat's turn, so that no seat or table holds much of the pool."""
         async with turn() as meter, self._from_pool() as connection:
             started = monotonic()
-            try:
-                yield connection
-            finally:
-                if meter and (seconds := monotonic() - started - _QUICK_SECONDS) > 0:
-                    meter.charge(min(seconds, _MOST_CHARGED_SECONDS))
+            yield connection
+            if meter and (seconds := monotonic() - started - _QUICK_SECONDS) > 0:
+                meter.charge(min(seconds, _MOST_CHARGED_SECONDS))
 
     @asynccontextmanager
     async def _from_pool(self) -> AsyncIterator[Connection]:

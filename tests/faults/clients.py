@@ -12,7 +12,7 @@ import msgspec
 from msgspec.json import decode, encode
 
 from domain.rulesets import RULESETS
-from tests.faults.greedy import COSTLY_ODDS, LONGEST_TEXT, Habit, indulging
+from tests.faults.greedy import LONGEST_TEXT, Habit, indulging
 from tests.faults.wire import LOST, request
 from tests.game import Game
 from tests.random_play import setups, varied
@@ -159,7 +159,7 @@ class Table:
             Habit(token, [*reads, f"{table}/statistics", f"{table}/disputes"], 100),
             Habit(token, [f"{table}/transcript"], 4, "at first"),
             Habit(token, [f"{table}/stream?after=0"], 4, "never"),
-            Habit(token, [(f"{conflict}/odds", COSTLY_ODDS)], 1),
+            Habit(token, [(f"{conflict}/odds", {"command": {"type": "roll", "notation": "20d100"}})], 1),
         ]
         async with indulging(port, *habits) as statuses:
             end = monotonic() + seconds

@@ -89,7 +89,7 @@ class Run:
         figures["ms for the slowest 503"] = round(self.ledger.slowest_503 * 1000)
         figures["problems"] = len(self.problems)
         lines = [f"{figure:>9,} {name.replace('_', ' ')}" for name, figure in figures.items()]
-        return "\n".join([*lines, *self.problems[:20]])
+        return "\n".join([*lines, *(each[:2000] for each in self.problems[:20])])
 
 
 async def _until(condition):

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count
 from time import thread_time
 from urllib.parse import urlsplit
@@ -115,6 +115,25 @@ def test_unread_replies_hold_up_only_their_seats_reads_and_end_with_their_client
             last = unread(stack, player, "/v1/me")
         assert last.recv(12) == b"HTTP/1.1 429"
     eventually(lambda: player.request("GET", "/v1/me").status_code == 200)
+
+
+def test_a_stream_with_requests_pipelined_behind_it_ends_with_its_client(server, gm):
+    def ended():
+        return server.log().count('"route":"/v1/tables/{table}/stream"')
+
+    before = ended()
+    with ExitStack() as stack:
+        connection = unread(stack, gm, f"/v1/tables/{gm.table}/stream")
+        assert connection.recv(12) == b"HTTP/1.1 200"
+        connection.sendall(request("GET", "/v1/me", gm.token) * 2)
+    eventually(lambda: gm.open(SETUP) and ended() > before)
+
+
+def test_a_connection_with_too_many_pipelined_requests_is_closed(gm):
+    with ExitStack() as stack, suppress(ConnectionResetError):
+        connection = unread(stack, gm, "/v1/me")
+        connection.sendall(request("GET", "/v1/me", gm.token) * 100)
+        assert connection.makefile("rb").read().count(b"HTTP/1.1 200") < 100
 
 
 def test_a_long_reply_that_loses_the_database_does_not_look_whole(new_database, talk):
