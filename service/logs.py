@@ -4,6 +4,7 @@ import logging
 import sys
 from contextlib import suppress
 from contextvars import ContextVar
+from datetime import UTC, datetime
 
 import msgspec
 import structlog
@@ -14,9 +15,8 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 def configure_logging() -> None:
     shared: list[Processor] = [
-        _add_request_id,
+        _add_request_and_time,
         structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso"),
         # A plain traceback, since a richer one would print local variables, and with them tokens.
         structlog.processors.format_exc_info,
     ]
@@ -43,8 +43,8 @@ class _Stderr:
     warning = error = critical = info
 
 
-def _add_request_id(_: object, __: str, line: EventDict) -> EventDict:
-    line["request_id"] = request_id.get()
+def _add_request_and_time(_: object, __: str, line: EventDict) -> EventDict:
+    line["request_id"], line["timestamp"] = request_id.get(), datetime.now(UTC)
     return line
 
 

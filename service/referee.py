@@ -1,9 +1,10 @@
 """One request's way: state, decision, one atomic append, live feed."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
+from functools import partial
 from random import SystemRandom
 from typing import Final, NamedTuple
 from weakref import WeakValueDictionary
@@ -21,6 +22,8 @@ from service.store.summaries import Summaries
 from service.store.tables import no_such_table
 
 DICE: Final = SystemRandom()
+Decide = Callable[[Transaction], Awaitable[None]]
+Prepare = Callable[[Conflict], object] | None
 
 
 class Receipt(NamedTuple):
@@ -36,37 +39,13 @@ class Referee:
         self._in_flight: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def transact(
-        self,
-        table: str,
-        conflict: str,
-        sender: Sender,
-        once: Once | None,
-        decide: Callable[[Transaction], Awaitable[None]],
+        self, table: str, conflict: str, sender: Sender, once: Once | None, decide: Decide, prepare: Prepare
     ) -> Receipt:
-        """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
-        key = once.key if once else None
-        async with self._alone_with(table, conflict, sender):
-            latest = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
-            while True:
-                transaction, refusal = Transaction(latest, sender, datetime.now(UTC), DICE, key), None
-                try:
-                    await decide(transaction)
-                except Refused as refused:
-                    refusal = refused
-                if (
-                    not refusal
-                    and transaction.written
-                    and (receipt := await self._commit(table, latest, transaction, once))
-                ):
-                    return receipt
-                decided_on, latest = latest, await self._summaries.current(table, conflict)
-                if receipt := await self._answered(table, once):
-                    return receipt
-                if latest.head == decided_on.head:
-                    if refusal:
-                        raise refusal
-                    if not transaction.written:
-                        return Receipt([], latest)
+        """`prepare` is given the conflict that is being stored, and can start on the reply."""
+        # A player who is past their share must not rest while the table waits. The GM's corrections can be long.
+        with nullcontext() if sender.role == "gm" else without_pauses():
+            async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
+                return await self._transact(table, conflict, sender, once, decide, prepare)
 
     async def open(self, table: str, once: Once | None, decide: Callable[[], Awaitable[Transaction]]) -> Receipt:
         if receipt := await self._answered(table, once):
@@ -77,19 +56,40 @@ class Referee:
                 return receipt
         raise no_such_table()
 
-    @asynccontextmanager
-    async def _alone_with(self, table: str, conflict: str, sender: Sender) -> AsyncIterator[None]:
-        """A player who is past their share must not rest while the table waits. The GM's corrections can be long."""
-        with nullcontext() if sender.role == "gm" else without_pauses():
-            async with self._in_flight.setdefault((table, conflict), asyncio.Lock()):
-                yield
+    async def _transact(
+        self, table: str, conflict: str, sender: Sender, once: Once | None, decide: Decide, prepare: Prepare
+    ) -> Receipt:
+        """Decide on the cached state. If that proves stale, whether the rules accepted or refused, decide again."""
+        key = once.key if once else None
+        latest = self._summaries.cache.get((table, conflict)) or await self._summaries.current(table, conflict)
+        while True:
+            transaction, refusal = Transaction(latest, sender, datetime.now(UTC), DICE, key), None
+            try:
+                await decide(transaction)
+            except Refused as refused:
+                refusal = refused
+            if (
+                not refusal
+                and transaction.written
+                and (receipt := await self._commit(table, latest, transaction, once, prepare))
+            ):
+                return receipt
+            decided_on, latest = latest, await self._summaries.current(table, conflict)
+            if receipt := await self._answered(table, once):
+                return receipt
+            if latest.head == decided_on.head:
+                if refusal:
+                    raise refusal
+                if not transaction.written:
+                    return Receipt([], latest)
 
     async def _commit(
-        self, table: str, before: Conflict | None, transaction: Transaction, once: Once | None
+        self, table: str, before: Conflict | None, transaction: Transaction, once: Once | None, prepare: Prepare = None
     ) -> Receipt | None:
         projected = project(before, [(each.entry, each.conflict) for each in transaction.written])
         previous = before.head if before else None
-        position = await self._appends.append(Append(table, previous, transaction.written, projected, once))
+        append = Append(table, previous, transaction.written, projected, once)
+        position = await self._appends.append(append, partial(prepare, transaction.conflict) if prepare else None)
         if position is None:
             return None
         receipt = Receipt([each.entry for each in transaction.written], transaction.conflict)

@@ -11,6 +11,7 @@ from domain.text import PATTERNS_IN_WORDS, Name, is_blank, tidy
 
 T = TypeVar("T")
 
+_CONTAINERS: Final = (Struct, tuple, list, dict)
 _KINDS: Final = {
     "int": "a whole number",
     "str": "text",
@@ -40,10 +41,10 @@ def tidied(value: T, path: str = "$", is_name: bool = False) -> T:
     if isinstance(value, Struct):
         names, changes = _name_fields(type(value)), {}
         for field in value.__struct_fields__:
-            if (old := getattr(value, field)) and (field in names or isinstance(old, Struct | tuple | list | dict)):
+            if (old := getattr(value, field)) and (field in names or isinstance(old, _CONTAINERS)):
                 changes[field] = tidied(old, f"{path}.{field}", field in names)
         found = replace(value, **changes) if changes else value
-    elif isinstance(value, tuple | list):
+    elif isinstance(value, (tuple, list)):
         found = type(value)([tidied(each, f"{path}[{index}]", is_name) for index, each in enumerate(value)])
     elif isinstance(value, dict):
         found = {key: tidied(each, f"{path}[...]") for key, each in value.items()}

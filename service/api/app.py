@@ -13,8 +13,7 @@ from litestar.config.cors import CORSConfig
 from litestar.types import ASGIApp
 
 from projections.summary import format_stamp
-from service.api.endpoint import options_handlers
-from service.api.limits import MAX_BODY_BYTES
+from service.api.endpoint import handlers
 from service.api.metrics import metrics
 from service.api.observing import observed
 from service.api.pages import PAGES
@@ -41,10 +40,9 @@ def create_app() -> ASGIApp:
             yield
 
     app = Litestar(
-        [*options_handlers(ENDPOINTS), *(endpoint.handler(moot) for endpoint in (*ENDPOINTS, *PAGES, metrics))],
+        handlers(moot, [*ENDPOINTS, *PAGES, metrics]),
         exception_handlers={Exception: problem_for},
         cors_config=CORS,
-        request_max_body_size=MAX_BODY_BYTES,
         lifespan=[lifespan],
         openapi_config=None,
         logging_config=None,

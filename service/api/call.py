@@ -28,6 +28,8 @@ class Call:
     moot: Moot
     request: Request[Any, Any, Any]
     path: Mapping[str, str]
+    sent: bytes = b""
+    """The body, if the route takes JSON."""
     token_hash: str = ""
     bearer: Bearer | None = None
     as_spectator: bool = False
@@ -92,7 +94,8 @@ class Call:
                 await self.follow_absences(transaction)
             orders.answer_new(transaction, before)
 
-        return self.moot.referee.transact(self.table, conflict or self.path["id"], self.sender, self.once, whole)
+        id, prepare = conflict or self.path["id"], self._draw_board if self.with_board else None
+        return self.moot.referee.transact(self.table, id, self.sender, self.once, whole, prepare)
 
     async def in_each_conflict(self, decide: Callable[[Transaction], Awaitable[None]], **filters: Any) -> None:
         async for _, conflict in self.moot.summaries.each_of_table(self.table, **filters):
@@ -108,6 +111,10 @@ class Call:
             if id not in known:
                 raise Refused("no_such_seat", f"There is no seat {id!r} at this table.")
         return {participant: known[id] for participant, id in ids.items()}
+
+    def _draw_board(self, conflict: Conflict) -> None:
+        """It is kept as this seat's last board, where the reply finds it."""
+        replies.Board.of(conflict, self.viewer(conflict.seating))
 
     async def _senders(self) -> dict[str, Sender]:
         return {seat.id: seat.sender for seat in await self.moot.tables.seats(self.table)}

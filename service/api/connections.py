@@ -4,6 +4,7 @@ uvicorn by itself times out only the silence after a reply, and accepts sockets 
 """
 
 import sys
+from asyncio import Transport
 from contextlib import suppress
 from functools import cache
 from time import monotonic
@@ -36,7 +37,31 @@ def most_connections() -> int:
     return max(soft - OWN_FILES, soft // 2)
 
 
-class Connection(HttpToolsProtocol):
+class _HeadWithBody:
+    """A reply's view of its socket, which holds the head back until the first of the body is written."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport, self.close, self.is_closing = transport, transport.close, transport.is_closing
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+
+class OneWrite(HttpToolsProtocol):
+    """uvicorn writes a reply's head and its body apart, which costs two system calls and wakes the client twice."""
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if self.scope["method"] != "HEAD" and not self.expect_100_continue:
+            self.cycle.transport = _HeadWithBody(self.transport)  # type: ignore[assignment]
+
+
+class Connection(OneWrite):
     _deadlines: ClassVar[dict["Connection", float]] = {}
     """The connections that wait for their clients, from the one that has waited longest."""
     _head_bytes: int | None = None

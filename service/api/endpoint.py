@@ -20,7 +20,7 @@ from domain.refusals import Forbidden
 from service.api.access import Unauthorized, hash_of
 from service.api.call import Call
 from service.api.files import Upload
-from service.api.inputs import Malformed, body_of, idempotency_key, query_of
+from service.api.inputs import Chunks, Malformed, body_of, idempotency_key, query_of
 from service.api.limits import MAX_BODY_BYTES
 from service.api.replies import Conflict, Result
 from service.moot import Moot
@@ -75,7 +75,7 @@ class Endpoint:
         return get_type_hints(self.route, include_extras=True)
 
     @property
-    def methods(self) -> list[Any]:
+    def methods(self) -> list[str]:
         """HEAD is a GET whose body uvicorn leaves out. A stream has none, since that reply would never end."""
         return ["GET", "HEAD"] if self.method == "GET" and self.media_type != "text/event-stream" else [self.method]
 
@@ -101,15 +101,7 @@ class Endpoint:
         taken = {("as", "spectator"): self.takes_as, ("with", "board"): self.takes_with}
         return dict(switch for switch, on in (taken | {("hashed", "true"): self.takes_hashed}).items() if on)
 
-    def handler(self, moot: Moot) -> HTTPRouteHandler:
-        async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
-            return await self._answer(Call(moot, request, request.scope["path_params"]))
-
-        path = self.path.replace("}", ":str}")
-        most = None if self.upload else MAX_BODY_BYTES
-        return HTTPRouteHandler(path, http_method=self.methods, status_code=200, request_max_body_size=most)(handle)
-
-    async def _answer(self, call: Call) -> ASGIApp:
+    async def answer(self, call: Call) -> ASGIApp:
         headers = dict(call.request.scope["headers"])
         if self.who:
             await self._admit(call, headers.get(b"authorization", b""))
@@ -118,7 +110,8 @@ class Endpoint:
             arguments, switched = query_of(call.request, self.types.get("query"), self._switches)
             call.as_spectator, call.with_board, call.hashed = "as" in switched, "with" in switched, "hashed" in switched
         if "body" in self.types:
-            arguments["body"] = await body_of(call.request, self.types["body"])
+            call.sent = b"".join([chunk async for chunk in Chunks(call.request, MAX_BODY_BYTES)])
+            arguments["body"] = body_of(call.sent, self.types["body"])
         if self.idempotent and (key := idempotency_key(headers.get(b"idempotency-key"))):
             request = canonical([self.path, call.path, arguments["body"]])
             call.once = Once(call.seat.id, key, sha256(request).hexdigest())
@@ -190,16 +183,24 @@ async def _compressed(reply: ASGIApp, accepted: bytes) -> ASGIApp:
     return Reply(body, reply.status, reply.media_type, [*reply.headers, (b"content-encoding", b"gzip")])
 
 
-def options_handlers(endpoints: Sequence[Endpoint]) -> list[HTTPRouteHandler]:
-    """Litestar's own answer to OPTIONS allows only the method that was registered first at a path."""
+def handlers(moot: Moot, endpoints: Sequence[Endpoint]) -> list[HTTPRouteHandler]:
+    """One for each path. It hands Litestar a plain ASGI application, since an endpoint reads its own arguments."""
 
     def handler(path: str) -> HTTPRouteHandler:
-        allowed = ", ".join(sorted({"OPTIONS"}.union(*(each.methods for each in endpoints if each.path == path))))
+        by_method = {method: each for each in endpoints if each.path == path for method in each.methods}
+        methods: list[Any] = sorted([*by_method, "OPTIONS"])
+        options = Reply(b"", 204, headers=[(b"allow", ", ".join(methods).encode())])
 
-        async def options() -> ASGIApp:
-            return Reply(b"", 204, headers=[(b"allow", allowed.encode())])
+        async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+            call = Call(moot, Request(scope, receive, send), scope["path_params"])
+            endpoint = by_method.get(call.request.method)
+            reply = await endpoint.answer(call) if endpoint else options
+            await reply(scope, receive, send)
 
-        return HTTPRouteHandler(path.replace("}", ":str}"), http_method="OPTIONS", status_code=200)(options)
+        async def handle() -> ASGIApp:
+            return serve
+
+        return HTTPRouteHandler(path.replace("}", ":str}"), http_method=methods, status_code=200)(handle)
 
     return [handler(path) for path in dict.fromkeys(each.path for each in endpoints)]
 

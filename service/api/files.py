@@ -8,19 +8,13 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, Final, NamedTuple
 
 from litestar import Request
-from litestar.exceptions import InternalServerException
 from litestar.types import Receive, Scope, Send
 
-from domain.refusals import Refused
-from service.api.inputs import Malformed
+from service.api.inputs import Chunks
 
 BYTES: Final = "application/octet-stream"
 """The only type of file that every generator of clients knows. An upload may say that it has any."""
 CHUNK: Final = 256 * 1024
-
-
-class TooLarge(Refused):
-    """The body is past its route's limit."""
 
 
 def temporary_file() -> IO[bytes]:
@@ -35,20 +29,10 @@ class Upload(NamedTuple):
     @asynccontextmanager
     async def received(self, request: Request[Any, Any, Any]) -> AsyncIterator[IO[bytes]]:
         with temporary_file() as file:
-            self._require_room(request.content_length or 0)
-            try:
-                async for chunk in request.stream():
-                    self._require_room(file.tell() + len(chunk))
-                    await asyncio.to_thread(file.write, chunk)
-            except InternalServerException:
-                raise Malformed("The client hung up before the end of the body.") from None
+            async for chunk in Chunks(request, self.most_bytes, "This file"):
+                await asyncio.to_thread(file.write, chunk)
             file.seek(0)
             yield file
-
-    def _require_room(self, size: int) -> None:
-        if size > self.most_bytes:
-            most = f"{self.most_bytes >> 20} MiB" if self.most_bytes >> 20 else f"{self.most_bytes >> 10} KiB"
-            raise TooLarge("body_too_large", f"This file can be {most} at the most.")
 
 
 @dataclass(slots=True)

@@ -1,17 +1,18 @@
 """Reading a request's body, query and headers. Whatever is wrong with them is named."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, Self
 from urllib.parse import parse_qsl
 
 import msgspec
 from litestar import Request
-from litestar.exceptions import InternalServerException
 
 from domain.engine.typed import complaint, fault_in, tidied
 from domain.messages import Message
+from domain.refusals import Refused
 
 IDEMPOTENCY_KEY: Final = "^[!-~]([ -~]{0,253}[!-~])?$"
 _is_key = re.compile(IDEMPOTENCY_KEY.encode()).fullmatch
@@ -30,14 +31,43 @@ class NoQuery(Message):
     pass
 
 
-async def body_of(request: Request[Any, Any, Any], kind: type) -> Any:
+class TooLarge(Refused):
+    """The body is past its route's limit."""
+
+
+class Chunks:
+    """A request's body as it arrives. `what` is its name in the refusal of one that is too large."""
+
+    def __init__(self, request: Request[Any, Any, Any], most_bytes: int, what: str = "A request's body") -> None:
+        self._receive, self._most, self._what = request.receive, most_bytes, what
+        self._size, self._more = 0, True
+        self._require_room(request.content_length or 0)
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> bytes:
+        if not self._more:
+            raise StopAsyncIteration
+        message = await self._receive()
+        if message["type"] != "http.request":
+            raise Malformed("The client hung up before the end of the body.")
+        self._size, self._more = self._size + len(message["body"]), message["more_body"]
+        self._require_room(self._size)
+        return message["body"]
+
+    def _require_room(self, size: int) -> None:
+        if size > self._most:
+            most = f"{self._most >> 20} MiB" if self._most >> 20 else f"{self._most >> 10} KiB"
+            raise TooLarge("body_too_large", f"{self._what} can be {most} at the most.")
+
+
+def body_of(sent: bytes, kind: type) -> Any:
     """A struct's fields can all be left out. Other bodies replace what is stored, so one that is missing is refused."""
     try:
-        return decoded((await request.body()).decode("utf-8-sig") or ("{}" if isinstance(kind, type) else ""), kind)
+        return decoded(sent.removeprefix(BOM_UTF8).decode() or ("{}" if isinstance(kind, type) else ""), kind)
     except UnicodeDecodeError:
         raise Malformed("The body is not UTF-8 text.") from None
-    except InternalServerException:
-        raise Malformed("The client hung up before the end of the body.") from None
 
 
 def decoded(text: str, kind: Any) -> Any:

@@ -11,11 +11,9 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from service.api.metrics import count_request
 from service.logs import request_id
 
-log = structlog.get_logger()
-
 
 def observed(app: ASGIApp) -> ASGIApp:
-    process, numbers = token_hex(4), count(1)
+    process, numbers, log = token_hex(4), count(1), structlog.get_logger().bind()
 
     async def observing(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:

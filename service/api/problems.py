@@ -12,9 +12,8 @@ from litestar.exceptions import HTTPException
 from domain.messages import Message
 from domain.refusals import Forbidden, Missing, Needs, Refused, Stale
 from service.api.access import Unauthorized
-from service.api.files import TooLarge
-from service.api.inputs import Malformed
-from service.api.limits import MAX_BODY_BYTES, Throttled
+from service.api.inputs import Malformed, TooLarge
+from service.api.limits import Throttled
 from service.store.log import Damaged
 
 MEDIA_TYPE: Final = "application/problem+json"
@@ -22,7 +21,6 @@ _STATUS: Final = {Forbidden: 403, Missing: 404, Stale: 409, TooLarge: 413, Refus
 _FROM_THE_FRAMEWORK: Final = {
     404: ("no_such_route", "There is nothing at this address."),
     405: ("method_not_allowed", "This address does not take that method."),
-    413: ("body_too_large", f"A request's body is {MAX_BODY_BYTES // 1024} KiB at the most."),
 }
 
 log = structlog.get_logger()

@@ -1,7 +1,7 @@
 """Writing to the log: a request's entries and projections are stored together, or not at all."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple
 
 from msgspec import Raw
@@ -53,22 +53,30 @@ class Appends:
         self._database = database
         self._batched = Batcher(self._append_all, halve_above=16)
 
-    async def append(self, append: Append) -> int | None:
+    async def append(self, append: Append, meanwhile: Callable[[], object] | None = None) -> int | None:
         """Gives the table's position before the entries, or None if the append lost a race.
+
+        `meanwhile` is work that this process can do while the database does its own.
 
         A batch passes over a table whose row is locked. Its appends wait here, where they hold up no other table's.
         """
         row, pause = _Row(append.table, encode(_as_row(append))), 0.001
-        while (position := await self._send(row)) == _LOCKED:
+        while (position := await self._send(row, meanwhile)) == _LOCKED:
             await asyncio.sleep(pause)
-            pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+            pause, meanwhile = min(pause * 1.5, _LONGEST_PAUSE_SECONDS), None
         if meter := shares.current():
             meter.written += len(row.json)
         return position
 
-    async def _send(self, row: _Row) -> int | None:
+    async def _send(self, row: _Row, meanwhile: Callable[[], object] | None) -> int | None:
         """A large append goes alone, so that no other table's waits for it."""
-        return await self._batched(row) if len(row.json) <= _BATCHED_BYTES else (await self._append_all([row]))[0]
+        if len(row.json) > _BATCHED_BYTES:
+            return (await self._append_all([row]))[0]
+        position = self._batched(row)
+        if meanwhile:
+            await asyncio.sleep(0)  # Lets the batch leave first.
+            meanwhile()
+        return await position
 
     async def _append_all(self, batch: list[_Row]) -> list[int | None]:
         tables = f"{{{','.join({each.table for each in batch})}}}"

@@ -70,6 +70,14 @@ class Log:
     async def entries(self, table: str, conflict: str, after: int, last: int) -> list[Entry]:
         return [each.entry async for placed in self.slices(table, conflict, after, last) for each in placed]
 
+    async def whole(self, table: str, conflict: str, last: int) -> list[Entry]:
+        """For a replay, which no seat is charged for: the database finds one slice while this decodes another."""
+        slices = self._database.slices(_OF_CONFLICT, {"table": table, "conflict": conflict, "after": 0, "last": last})
+        entries, rows = list[Entry](), await anext(slices, None)
+        while rows:
+            rows, _ = await asyncio.gather(anext(slices, None), _decode_into(entries, rows))
+        return entries
+
     async def of_table(self, table: str, after: int, last: int, limit: int) -> tuple[list[Placed], int]:
         """A slice of the entries up to position `last`, but for any that are damaged, and the position it reaches."""
         placed, asked = [], {"table": table, "after": after, "last": last}
@@ -161,3 +169,7 @@ def _entry(row: Row) -> Entry:
         return Entry(Header(*row[5:]), _decode_events(row[3]), row[2], row[4])
     except DecodeError:
         raise Damaged("an event cannot be decoded") from None
+
+
+async def _decode_into(entries: list[Entry], rows: list[Row]) -> None:
+    entries += map(_entry, rows)

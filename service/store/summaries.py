@@ -254,7 +254,7 @@ def _decoded(state: str | None) -> Conflict | None:
 
 async def replay_log(log: Log, table: str, conflict: str, version: int) -> tuple[list[Entry], Projected]:
     """A conflict's entries up to `version`, and their projections. The fold runs off the event loop."""
-    entries = await log.entries(table, conflict, 0, version)
+    entries = await log.whole(table, conflict, version)
     if missing := {*range(1, version + 1)} - {entry.header.version for entry in entries}:
         raise Damaged(f"version {min(missing)} is missing")
     # The error is converted on the thread, since a future that is given a StopIteration never completes.

@@ -1,9 +1,9 @@
 """The peer: the `eventsourcing` library behind FastAPI, with Moot's own rules, token check and replies.
 
 It is tuned: an aggregate cache with no deep copy, database functions, a msgspec transcoder, msgspec in place of
-pydantic, and Moot's settings for the garbage collector. As in Moot, a command is decided on the cached state and tried
-again after a version conflict, while a read first catches up with the database. It keeps no log lines, metrics, hashes,
-projections or live feed.
+pydantic, and Moot's settings for the garbage collector and for uvicorn. As in Moot, a command is decided on the cached
+state and tried again after a version conflict, while a read first catches up with the database. It keeps no log lines,
+metrics, hashes, projections or live feed.
 """
 
 import socket
@@ -32,9 +32,11 @@ from domain.engine.play import require_may_send
 from domain.engine.turn import judge
 from domain.engine.visibility import seen
 from domain.messages import Viewer
+from domain.refusals import Refused
 from domain.rulesets.tros import RULESET
 from service.api.access import TRUSTED_SECONDS, Token, hash_of
 from service.api.app import tune_collector
+from service.api.connections import OneWrite
 from service.api.replies import Conflict, Result
 from service.api.requests import CommandRequest, NewConflict
 
@@ -139,9 +141,13 @@ def create_app(url, threads):
             while True:
                 argument, viewer = find(request, arguments.repository), Viewer("gm", gm=True)
                 require_may_send(argument.state, viewer, body.command)
-                events = argument.play(body.command)
+                version = argument.version
                 try:
+                    events = argument.play(body.command)
                     arguments.save(argument)
+                except Refused:
+                    if find(request, for_reads).version == version:
+                        raise
                 except IntegrityError:
                     arguments.repository.cache.get(argument.id, evict=True)
                 else:
@@ -178,5 +184,5 @@ def main():
     app = create_app(sys.stdin.readline().strip(), threads=sys.argv[1] == "threads")
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
     tune_collector()
-    lean = {"access_log": False, "server_header": False, "proxy_headers": False, "ws": "none"}
+    lean = {"http": OneWrite, "access_log": False, "server_header": False, "proxy_headers": False, "ws": "none"}
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=75, **lean)).run([listener])

@@ -1,5 +1,7 @@
 """The benchmark is fair only if the peer does the same work."""
 
+from itertools import cycle
+
 import pytest
 
 from tests.bench.work import INSULTS, open_argument
@@ -25,10 +27,11 @@ def test_two_peers_on_one_database_stay_in_step_as_two_moots_do(new_database):
     pytest.importorskip("eventsourcing")
     from tests.bench.versus import Peer
 
-    silent, url = INSULTS[0] | {"dice": 0}, new_database()
+    url = new_database()
     with Peer(url, "threads") as first, Peer(url, "threads") as second:
         here = first.new_table()
         conflict, there = open_argument(here), here.at(second)
         opened = there.get(conflict)["version"]
-        assert [each.send(conflict, silent)["version"] - opened for each in (here, there, here)] == [1, 2, 3]
+        turns = zip((here, there, here), cycle(INSULTS), strict=False)
+        assert [each.send(conflict, insult)["version"] - opened for each, insult in turns] == [1, 2, 3]
         assert there.get(conflict)["version"] == opened + 3

@@ -106,7 +106,7 @@ async def _replay(moot, peer_url, rounds):
     async with database.running():
         for _ in range(rounds * 2 + 1):
             started = perf_counter()
-            entries = await Log(database).entries(clients[GM].table, path.rpartition("/")[2], 0, game.version)
+            entries = await Log(database).whole(clients[GM].table, path.rpartition("/")[2], game.version)
             replayed = History.whole(entries).at(game.version).game
             del entries
             ours.append(perf_counter() - started)

@@ -51,7 +51,7 @@ async def open_conflict(call: Call, body: NewConflict) -> Conflict:
 
     async def decide() -> Transaction:
         if await call.moot.house_rules.get(call.table, tag_of(body.setup)):
-            return await opening(call, await under_house_rules(call, await body_of(call.request, dict)))
+            return await opening(call, await under_house_rules(call, body_of(call.sent, dict)))
         return await opening(call, body)
 
     _, conflict = await call.moot.referee.open(call.table, call.once, decide)
