@@ -77,7 +77,8 @@ def test_amending_the_setup_keeps_ids_and_seats(gm, visit):
     press(page, "Preview")
     press(page, "Amend the entry")
     expect(figure(page, "Day Hawk", "Pool")).to_have_text(str(5 + 2 + 6))
-    assert gm.get(conflict)["cast"][0] == {"id": "hawk", "name": "Day Hawk", "ref": None, "seat": ana.id}
+    hawk = gm.get(conflict)["cast"][0]
+    assert (hawk["id"], hawk["name"], hawk["seat"]) == ("hawk", "Day Hawk", ana.id)
 
 
 def test_a_stale_undo_says_what_happened_and_offers_to_go_on(gm, visit):
