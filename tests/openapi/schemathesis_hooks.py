@@ -13,6 +13,7 @@ from threading import Timer
 import schemathesis
 
 from domain.rulesets import RULESETS
+from domain.text import is_blank
 from service.api.spec.examples import REQUESTS
 from tests import random_play
 from tests.openapi.corpus import held_order
@@ -77,6 +78,8 @@ class Placeholder:
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    if case.meta.generation.mode.is_positive and isinstance(case.body, dict):
+        case.body = visible(case.body)
     if isinstance(case.body, dict) and isinstance(url := case.body.get("url"), str) and 0 < len(url) <= 2000:
         case.body = case.body | {"url": RECEIVER}
     if re.fullmatch(r"[1-5]?\d(\.\d+)?|60(\.0)?", str(case.query.get("wait"))):
@@ -89,6 +92,15 @@ def before_call(context, case, kwargs):
             put_real_ids(case.path_parameters)
             put_real_things(case)
         case.headers["Authorization"] = f"Bearer {caller(case.operation.definition.raw, case.path_parameters).token}"
+
+
+def visible(value):
+    """A name of invisible characters alone is refused, which a schema cannot say."""
+    if isinstance(value, dict):
+        return {key: visible(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [visible(each) for each in value]
+    return "x" if isinstance(value, str) and value and is_blank(value) else value
 
 
 def aim_the_command(case):

@@ -109,7 +109,7 @@ def test_another_origin_hosts_the_element_and_names_the_cast(server, gm, visit):
     assert page.evaluate("heard")["version"] == 1
     conflict, _ = opened(server.client(page.evaluate("tokens.get()"), gm.table))
     assert [(each["name"], each["ref"]) for each in conflict["cast"]] == [("Ilse", "Actor.1"), ("Hob", "Actor.2")]
-    assert (page.url, page.evaluate("localStorage.length")) == (elsewhere, 0)
+    assert page.url == elsewhere and "moot_" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_a_game_can_let_the_gm_name_the_entries_of_a_map(gm, visit):

@@ -46,8 +46,8 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def paste(page, token):
-    page.get_by_label("Your invite link").fill(f" https://moot.example/#token={token} ")
+def paste(page, token, kind="token"):
+    page.get_by_label("Your invite link").fill(f" https://moot.example/#{kind}={token} ")
     button(page, "Join the table").click()
 
 
@@ -265,7 +265,8 @@ def test_tokens_are_known_by_their_ref_alone_and_cast_under_the_names_that_they_
     field(card(page, "Orc"), "Side").select_option("Adversaries")
     field(card(page, "Orc"), "Blood").fill("2")
 
-    button(page, "Close window").click()
+    with page.expect_response(lambda response: response.url.endswith("/warnings") and response.ok):
+        button(page, "Close window").click()
     button(page, "Moot").click()
     open_it(page)
     stranger, orc = opened(gm)[1]["participants"]
@@ -320,6 +321,6 @@ def test_a_seat_belongs_to_one_user_of_one_world_at_one_address(server, world, j
         shown.wait_for()
 
     button(page, "Leave this seat").click()
-    paste(page, server.admin_token)
+    paste(page, server.admin_token, "admin")
     page.get_by_text("Paste a seat").wait_for()
-    assert page.evaluate("Object.values(localStorage)") == ["{}"]
+    assert page.evaluate("localStorage['moot.seat-keep-gm1']") == "{}"

@@ -75,6 +75,7 @@ def test_a_player_plays_in_the_popover_and_each_room_keeps_its_seat(page, gm):
     assert pat.refusal("GET", "/v1/me")[0] == 401
     page.reload()
     popover.get_by_role("heading", name="A test").wait_for()
+    popover.locator(".handle").click()
     popover.get_by_role("button", name="Position roll").click()
     popover.get_by_role("button", name="Make the move").click()
     popover.get_by_role("region", name="Log").get_by_text("Night Hawk rolls").wait_for()

@@ -21,7 +21,7 @@ export class Autosave {
   /** Whether another window changed the draft, so that this one became a copy. */
   forked = false;
   /** @type {Promise<unknown>} */ #latest = Promise.resolve();
-  /** @type {number | undefined} */ #timer;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */ #timer;
   #saved;
   /** A save that had no answer may have been stored, and so have raised the revision. */
   #unanswered = false;

@@ -85,7 +85,7 @@ async function setupForm(session, game, start, ways) {
     draft.value = filled(draft.schema, setup);
     for (const { schema, value } of walk(draft.schema, draft.value)) if (isEntity(schema)) value.id ??= newId();
     // The server adds the table's spreadsheets to a setup that leaves them out.
-    for (const name of rules.spreadsheets) if (!(name in setup)) delete draft.value[name];
+    for (const name of rules.spreadsheets) if (!setup[name]) delete draft.value[name];
     draft.reveal(draft.schema, { ...draft.value, ...Object.fromEntries(rules.names.map((name) => [name, null])) });
   }
   /** Adds blank cards up to the number that the game needs. */

@@ -1,4 +1,4 @@
-// <moot-table>: one seat's whole table. It leaves the address bar and storage to its host, which may be another origin.
+// <moot-table>: one seat's whole table. It leaves the address bar and the token to its host, which may be another origin.
 //
 //   const table = Object.assign(document.createElement("moot-table"), { baseUrl, tokens });
 //   table.addEventListener("moot-entry", ({ detail: entry }) => …);
@@ -72,6 +72,8 @@ export class MootTable extends HTMLElement {
   }
 
   connectedCallback() {
+    // A form may have become a draft after its window was closed.
+    if (this.session) this.#page = this.session.page;
     if (this.#life.signal.aborted || !this.#body.hasChildNodes()) this.restart();
   }
 
