@@ -1,7 +1,7 @@
 """Reading the log."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Final, NamedTuple
@@ -30,6 +30,7 @@ _ENTRIES: Final = """
 """
 _OF_TABLE: Final = _ENTRIES.format(step="position", where="")
 _OF_CONFLICT: Final = _ENTRIES.format(step="version", where="AND conflict_id = %(conflict)s")
+_CORRECTIONS: Final = _ENTRIES.format(step="position", where="AND reach IS NOT NULL")
 _REWINDS: Final = _ENTRIES.format(step="version", where="AND conflict_id = %(conflict)s AND reach <= %(reach)s")
 
 
@@ -80,13 +81,8 @@ class Log:
 
     async def of_table(self, table: str, after: int, last: int, limit: int) -> tuple[list[Placed], int]:
         """A slice of the entries up to position `last`, but for any that are damaged, and the position it reaches."""
-        placed, asked = [], {"table": table, "after": after, "last": last}
-        rows, _ = await self._database.slice(_OF_TABLE, asked, limit)
-        for row in rows:
-            after = row[1]
-            with suppress(Damaged):
-                placed.append(Placed(after, _entry(row)))
-        return placed, after
+        rows, _ = await self._database.slice(_OF_TABLE, {"table": table, "after": after, "last": last}, limit)
+        return [*_undamaged(rows)], rows[-1][1] if rows else after
 
     async def ends_of_requests(self, table: str, after: int, limit: int) -> list[int]:
         """The position of the last entry that each of the next requests wrote."""
@@ -96,10 +92,10 @@ class Log:
 
     async def struck(self, table: str, page: Sequence[Entry], last: int) -> dict[int, Strike]:
         """Which of a run of one conflict's entries are undone, as of its version `last`."""
-        struck: dict[int, Strike] = {}
-        if page and (first := page[0].header).version < last:
-            among = {each.header.version for each in page}
-            asked = {"table": table, "conflict": first.conflict, "after": first.version, "last": last}
+        among = {each.header.version for each in page}
+        struck = strikes(page, among)
+        if page and (final := page[-1].header).version < last:
+            asked = {"table": table, "conflict": final.conflict, "after": final.version, "last": last}
             async for rows in self._database.slices(_REWINDS, asked | {"reach": max(among)}):
                 struck = strikes(map(_entry, rows), among, struck)
         return struck
@@ -149,11 +145,17 @@ class Log:
                  GROUP BY conflict_id ORDER BY min(position)"""
         return await self._database.rows(sql, [table, start, end])
 
-    async def corrections(self, table: str, before: int | None, limit: int) -> list[Row]:
-        """The position, conflict and version of each undo and amendment, newest first."""
-        sql = """SELECT position, conflict_id, version FROM entries WHERE table_id = %s AND reach IS NOT NULL
-                 AND position < %s ORDER BY position DESC LIMIT %s"""
-        return await self._database.rows(sql, [table, 2**62 if before is None else before, limit])
+    async def corrections(self, table: str, before: int | None, limit: int) -> list[int]:
+        """The position of each undo and amendment, newest first."""
+        sql = """SELECT position FROM entries WHERE table_id = %s AND reach IS NOT NULL AND position < %s
+                 ORDER BY position DESC LIMIT %s"""
+        rows = await self._database.rows(sql, [table, 2**62 if before is None else before, limit])
+        return [position for (position,) in rows]
+
+    async def corrections_between(self, table: str, first: int, last: int) -> AsyncIterator[list[Placed]]:
+        """The undos and amendments from one position to another, a few at a time, but for any that are damaged."""
+        async for rows in self._database.slices(_CORRECTIONS, {"table": table, "after": first - 1, "last": last}):
+            yield [*_undamaged(rows)]
 
     async def answered(self, table: str, seat: str, key: str) -> Answered | None:
         rows = await self._database.rows(
@@ -169,6 +171,12 @@ def _entry(row: Row) -> Entry:
         return Entry(Header(*row[5:]), _decode_events(row[3]), row[2], row[4])
     except DecodeError:
         raise Damaged("an event cannot be decoded") from None
+
+
+def _undamaged(rows: list[Row]) -> Iterator[Placed]:
+    for row in rows:
+        with suppress(Damaged):
+            yield Placed(row[1], _entry(row))
 
 
 async def _decode_into(entries: list[Entry], rows: list[Row]) -> None:

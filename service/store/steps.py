@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Final
 
-from domain.engine.conflict import Conflict
+from domain.engine.conflict import Conflict, before_opening
 from projections.characters import Step
 from service.shares import aside
 from service.store.database import Database
@@ -43,12 +43,14 @@ class Steps:
         return sorted(steps, key=lambda step: step.position), after
 
     async def _of_conflict(self, table: str, id: str, first: int, last: int) -> list[Step]:
-        """The states that a replay cannot reach from the entry before are those that have checkpoints."""
+        """An entry that builds on a state from before the page has its own looked up. The others are folded in."""
         entries = await self._log.between(table, id, first - 1, last)
-        headers = [entry.header for _, entry in entries]
-        jumps = {first, *(header.version for header in headers if header.goes_back)}
-        known = {version: await self._summaries.at(table, id, version) for version in jumps}
-        [(opened,)] = await self._database.rows(_OPENED, [table, id])
+        if first == 1:
+            known, opened = {0: before_opening(entries[0].entry)}, entries[0].position
+        else:
+            jumps = [entry.header.version for _, entry in entries if entry.header.base < first]
+            known = {version: await self._summaries.at(table, id, version) for version in jumps}
+            [(opened,)] = await self._database.rows(_OPENED, [table, id])
         return await aside(lambda: _steps(entries, known, opened))
 
 
@@ -56,7 +58,10 @@ def _steps(entries: list[Placed], known: dict[int, Conflict], opened: int) -> li
     steps: list[Step] = []
     for position, entry in entries:
         header = entry.header
-        conflict = known.get(header.version) or steps[-1].conflict.after(entry)
+        if not (conflict := known.get(header.version)):
+            before = known[header.version - 1]
+            before = before.rewound_to(known[header.base]) if header.goes_back else before
+            conflict = known[header.version] = before.after(entry)
         if steps and (header.amends or header.repeats):
             header = steps.pop().header
         steps.append(Step(position, header, conflict, opened))

@@ -76,13 +76,13 @@ class Tallies:
     async def _with_page(self, tally: Tally, table: str, after: int, last: int) -> Tally:
         page = {"table": table, "after": after, "last": last}
         rows, made = await self._database.rows(_ROLLS_AND_SEATINGS, page), await self._database.rows(_MADE, page)
-        seatings: dict[str, dict[str, str | None]] = {}
+        opened = await self._database.rows(f"SELECT conflict_id FROM entries e WHERE {_IN_PAGE} AND version = 1", page)
+        seatings: dict[str, dict[str, str | None]] = {conflict: {} for (conflict,) in opened}
         for conflict, version, *_ in rows:
             if conflict not in seatings:
                 seatings[conflict] = {}
                 with suppress(Damaged):
-                    if version > 1:
-                        seatings[conflict] |= (await self._summaries.at(table, conflict, version - 1)).seating
+                    seatings[conflict] |= (await self._summaries.at(table, conflict, version - 1)).seating
         return await aside(lambda: tallied(tally, _by_seat(rows, seatings), made))
 
 

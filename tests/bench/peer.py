@@ -66,7 +66,7 @@ class Argument(Aggregate):
 
     @property
     def state(self):
-        return State(str(self.id), self.game, self.title, None, None, self.created_on, self.entries)
+        return State(str(self.id), self.game, self.title, None, None, self.created_on, version=self.entries)
 
 
 class Stored(msgspec.Struct):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import Annotated, Final
@@ -15,7 +14,6 @@ from domain.engine.conflict import Conflict
 from domain.engine.log import Kind
 from domain.engine.visibility import SEALED, seen
 from domain.messages import Message, Viewer
-from domain.refusals import Missing
 from projections.statistics import Statistics, statistics
 from projections.transcript import Transcript
 from service.api.call import Call
@@ -119,16 +117,16 @@ async def get_statistics(call: Call) -> Statistics:
 async def list_corrections(call: Call, query: CorrectionsQuery) -> CorrectionPage:
     """List the table's undos and amendments."""
     found = await call.moot.log.corrections(call.table, query.after, query.limit + 1)
-    items = []
-    for position, id, version in found[: query.limit]:
-        with suppress(Damaged, Missing):
-            title = (await call.moot.summaries.current(call.table, id)).title
-            for entry in await call.moot.log.entries(call.table, id, version - 1, version):
-                header, shown = entry.header, seen(entry.events[1:], Viewer())
+    page, items = found[: query.limit] or [0], []
+    async for placed in call.moot.log.corrections_between(call.table, page[-1], page[0]):
+        conflicts = await call.moot.summaries.these(call.table, {entry.header.conflict for _, entry in placed})
+        for position, entry in placed:
+            header, shown = entry.header, seen(entry.events[1:], Viewer())
+            if conflict := conflicts.get(header.conflict):
                 text = " ".join(each.text for each in shown if each is not SEALED) or SEALED.text
                 by = header.at, header.seat, header.seat_name
-                items.append(Correction(position, id, title, version, header.kind, *by, text))
-    return CorrectionPage(items, found[-2][0] if len(found) > query.limit else None)
+                items.append(Correction(position, conflict.id, conflict.title, header.version, header.kind, *by, text))
+    return CorrectionPage(items[::-1], page[-1] if len(found) > query.limit else None)
 
 
 async def _entries(call: Call, writer: Transcript, conflict: Conflict, first: int, last: int) -> AsyncIterator[str]:
