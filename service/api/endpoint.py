@@ -121,9 +121,10 @@ class Endpoint:
         else:
             result = await self.route(call, **arguments)
         reply = result if callable(result) else Reply(b"" if result is None else _encode(result), self.status)
-        if self.method != "GET":
+        if self.method == "GET":
+            reply = _with_etag(reply, headers.get(b"if-none-match", b""))
+        elif not call.with_board:
             return reply
-        reply = _with_etag(reply, headers.get(b"if-none-match", b""))
         return await _compressed(reply, headers.get(b"accept-encoding", b""))
 
     async def _admit(self, call: Call, authorization: bytes) -> None:

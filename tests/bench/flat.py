@@ -29,7 +29,7 @@ async def flat(new_database, rounds):
 
 
 def _server(new_database):
-    return Server(database_url=new_database(), rate_limit=10**7)
+    return Server(database_url=new_database(), rate_limit=0)
 
 
 def _events(server):

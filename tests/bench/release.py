@@ -26,7 +26,7 @@ async def release(new_database, rounds, program):
     urls = {None: new_database(), program: new_database()}
 
     def start(program):
-        return Server(database_url=urls[program], program=program, rate_limit=10**7)
+        return Server(database_url=urls[program], program=program, rate_limit=0)
 
     with _keeping_bytecode():
         with start(None) as now, start(program) as then:

@@ -82,3 +82,15 @@ def test_a_participant_is_never_given_to_a_seat_that_was_deleted_meanwhile(serve
         answers = [threads.submit(gm.refusal, *request) for request in requests]
         deleting.execute("SELECT pg_sleep(0.3)")
     assert [each.result() for each in answers] == [(422, "no_such_seat")] * 2
+
+
+def test_the_board_that_is_kept_for_a_seat_is_never_used_for_another_version(gm):
+    conflict = gm.open(EXAMPLE)
+    first = gm.get(f"{conflict}/board")
+    body = {"move": first["moves"][0]["id"]}
+    made = gm.request("POST", f"{conflict}/commands?with=board", body)
+    assert made.headers["content-encoding"] == "gzip"
+    assert gm.get(f"{conflict}/board", at=1) == first | {"moves": []}
+    assert gm.refusal("POST", f"{conflict}/commands", body) == (409, "stale_move")
+    assert gm.get(f"{conflict}/board", **{"as": "spectator"})["moves"] == []
+    assert gm.get(f"{conflict}/board") == made.json()["board"]
