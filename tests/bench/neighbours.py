@@ -71,7 +71,7 @@ def _habits(server, scale):
     }
 
 
-_TALK, _WHY = {"say": LONGEST_TEXT}, {"reason": "A slip"}
+_TALK, _WHY = {"say": LONGEST_TEXT}, {"reason": "A slip", "dice": "keep"}
 
 
 async def _measure(server, name, habit, seconds):
