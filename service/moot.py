@@ -40,9 +40,10 @@ class Moot:
         self.house_rules = HouseRules(self.database)
         self.tallies = Tallies(self.database, self.summaries)
         self.webhooks = Webhooks(self.database)
-        self.dispatcher = Dispatcher(settings, self.webhooks, Reader(self.log, self.summaries, self.feed), self.feed)
-        self.access = Access(settings, self.tables)
         self.admission = Admission(settings.rate_limit)
+        reader = Reader(self.log, self.summaries, self.feed)
+        self.dispatcher = Dispatcher(settings, self.webhooks, reader, self.feed, self.admission.shares)
+        self.access = Access(settings, self.tables)
         most = settings.rate_limit and STREAMS_FOR_A_SEAT
         self.streams = AtOnce(most, "too_many_streams", f"A seat can have {most} streams and long polls open.")
 

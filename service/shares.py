@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from math import inf
 from time import monotonic, sleep, thread_time
 from types import coroutine
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -53,7 +53,7 @@ class Share:
     def __init__(self, allowance: Allowance) -> None:
         self._allowance, self._paid_until = allowance, 0.0
         self.reads, self.writes, self.queue = Lane(allowance), Lane(allowance), asyncio.Lock()
-        self.since_pause = 0.0
+        self.memory, self.since_pause = asyncio.Semaphore(1), 0.0
 
     @property
     def must_pause(self) -> bool:
@@ -88,6 +88,17 @@ class Shares:
             self._tables.get(table) or self._tables.setdefault(table, Share(TABLE)),
         )
 
+    async def in_background(self, seat: str, table: str, work: Callable[[], Awaitable[T]]) -> T:
+        """Work that a table has caused outside any request. It rests before it starts, and never in the middle."""
+
+        async def entered() -> T:
+            await meter.enter(seat, table, writes=False, is_play=False)
+            meter.make_way()
+            meter.lanes, meter.pausing = [], False
+            return await work()
+
+        return await (meter := Meter(self)).run(entered())
+
     def in_play(self, table: Share, now: float) -> None:
         if table is not self._latest:
             self._latest, self._other_at = table, self._latest_at
@@ -119,13 +130,17 @@ class Meter:
         self.shares, self._is_play = self._all.of(seat, table), is_play
         self.lanes = [each.writes if writes else each.reads for each in self.shares]
         for lane in self.lanes:
-            await lane.requests.acquire()
-            self._places.append(lane.requests)
+            await self.take(lane.requests)
         if self._must_pause():
             await asyncio.sleep(0)  # `run` pauses it there.
 
+    async def take(self, place: asyncio.Semaphore) -> None:
+        if place not in self._places:
+            await place.acquire()
+            self._places.append(place)
+
     def make_way(self) -> None:
-        """Gives up its place. It is still charged for what it does."""
+        """Gives up its places. It is still charged for what it does."""
         while self._places:
             self._places.pop().release()
 
@@ -140,7 +155,7 @@ class Meter:
         return max((self._all.rest(each, self.shares[-1]) for each in self.shares), default=0)
 
     @coroutine
-    def run(self, request: Awaitable[None]) -> Generator[Any, None, None]:
+    def run(self, request: Awaitable[T]) -> Generator[Any, None, T]:
         """Stands between the request and its task, and passes on whatever the one awaits and the other throws."""
         _meter.set(self)
         steps = request.__await__()
@@ -149,8 +164,8 @@ class Meter:
             self.resumed = thread_time()
             try:
                 awaited = steps.throw(error) if error else steps.send(None)
-            except StopIteration:
-                return
+            except StopIteration as done:
+                return cast(T, done.value)
             finally:
                 error = None
                 self.charge(thread_time() - self.resumed)
@@ -198,6 +213,12 @@ def make_way() -> None:
     """For a request that is going to wait, and so needs no place among those that are being served."""
     if meter := current():
         meter.make_way()
+
+
+async def hold_much() -> None:
+    """For a request that must keep much in memory until it ends. A table has one of those at a time."""
+    if (meter := current()) and meter.lanes:
+        await meter.take(meter.shares[-1].memory)
 
 
 @contextmanager

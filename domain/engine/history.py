@@ -4,10 +4,9 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from domain.engine.commands import Talk
 from domain.engine.conflict import Conflict, before_opening, replay
-from domain.engine.events import Rewound
+from domain.engine.events import Requested, Rewound
 from domain.engine.log import Entry
 
 
@@ -58,10 +57,7 @@ class History(NamedTuple):
 
 
 def abridged(entry: Entry) -> Entry:
-    """Talk without its words, or an ordinary roll with only its total. A replay needs no more of them."""
-    match entry.header.kind:
-        case "talk":
-            return replace(entry, events=(entry.request,))
-        case "roll":
-            return replace(entry, events=(entry.request, entry.events[-1]))
-    return entry
+    """Talk or an ordinary roll, cut down to its header and who may see its result. A replay needs no more of it."""
+    if entry.header.kind not in ("talk", "roll"):
+        return entry
+    return Entry(entry.header, (Requested(Talk(), text="", audience=entry.events[-1].audience),), entry.hash)

@@ -21,7 +21,7 @@ _BUFFERED_BYTES: Final = 64 * 1024
 
 class Admission:
     def __init__(self, rate_limit: int) -> None:
-        self._shares, self._seats = Shares(bool(rate_limit), RESTED.inc), dict[Meter, str]()
+        self.shares, self._seats = Shares(bool(rate_limit), RESTED.inc), dict[Meter, str]()
         most = rate_limit and OPEN_REQUESTS_FOR_A_SEAT
         self._open = AtOnce(most, "too_many_requests", f"A seat can have {most} requests open at once.")
         size = rate_limit and BYTES_A_MINUTE * max(rate_limit, DEFAULT_RATE_LIMIT) // DEFAULT_RATE_LIMIT
@@ -44,7 +44,7 @@ class Admission:
         async def metering(scope: Scope, receive: Receive, send: Send) -> None:
             if scope["type"] != ScopeType.HTTP:
                 return await app(scope, receive, send)
-            meter = Meter(self._shares)
+            meter = Meter(self.shares)
 
             async def receiving() -> ReceiveMessage:
                 message = await receive()

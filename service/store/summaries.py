@@ -20,9 +20,9 @@ from psycopg import Error, OperationalError
 from domain.engine.conflict import Conflict, OpenDispute
 from domain.engine.history import History, abridged
 from domain.engine.log import Entry
-from domain.refusals import Missing
+from domain.refusals import Missing, Refused
 from projections.summary import CHECKPOINT_EVERY, Projected, format_stamp, listing, rebuild
-from service.shares import aside, breathe
+from service.shares import aside, breathe, hold_much
 from service.store.batcher import Batcher
 from service.store.database import Database, Row, is_id
 from service.store.log import Damaged, Log
@@ -32,6 +32,9 @@ Listed = tuple[int, Conflict]
 
 CACHE_BYTES: Final = 16 * 2**20
 """As JSON. The objects take several times that."""
+LONG_HISTORY_BYTES: Final = 2 * 2**20
+LONG_HISTORY_ENTRIES: Final = 2000
+MAX_HISTORY_BYTES: Final = 48 * 2**20
 DISPUTES_IN_A_SLICE: Final = 32
 REPLAYS_AT_ONCE: Final = 2
 _LAST_VERSION: Final = 2**31 - 1
@@ -142,12 +145,18 @@ class Summaries:
 
     async def _abridged(self, table: str, conflict: str, after: int, last: int, since: int) -> list[Entry]:
         """A request that looks back is about version `since` or the next, and passes over all other talk and rolls."""
-        slices = self._log.slices(table, conflict, after, last)
-        return [
-            entry if entry.header.version - since in (0, 1) else abridged(entry)
-            async for placed in slices
-            for _, entry in placed
-        ]
+        entries, size = list[Entry](), 0
+        async for placed in self._log.slices(table, conflict, after, last):
+            kept = [entry if entry.header.version - since in (0, 1) else abridged(entry) for _, entry in placed]
+            entries += kept
+            if last > since:
+                # Only play counts, so that nothing else which a player writes can put the last play out of reach.
+                size += len(encode([each for each in kept if each.header.kind == "play"]))
+                if size > LONG_HISTORY_BYTES or len(entries) > LONG_HISTORY_ENTRIES:
+                    await hold_much()
+            if size > MAX_HISTORY_BYTES:
+                raise Refused("too_far_back", f"There is over {MAX_HISTORY_BYTES >> 20} MiB of play since that entry.")
+        return entries
 
     async def _listed(
         self, table: str, limit: int, filters: dict[str, object], read: Callable[[str, Row], Awaitable[Conflict]]

@@ -19,6 +19,7 @@ from psycopg import Error, OperationalError
 from domain.refusals import Missing
 from service.feed import Feed
 from service.settings import Settings
+from service.shares import Shares
 from service.store.webhooks import LEASE_SECONDS, Attempt, Claim, Place, Target, Webhooks
 from service.webhooks.reader import Reader
 
@@ -42,8 +43,9 @@ class LeaseLost(Exception):
 
 
 class Dispatcher:
-    def __init__(self, settings: Settings, webhooks: Webhooks, reader: Reader, feed: Feed) -> None:
+    def __init__(self, settings: Settings, webhooks: Webhooks, reader: Reader, feed: Feed, shares: Shares) -> None:
         self._settings, self._webhooks, self._reader, self._feed = settings, webhooks, reader, feed
+        self._shares = shares
         self._sending: dict[asyncio.Task[None], Claim] = {}
         self._database_turn = asyncio.Semaphore(2)
         """Leaves most of the pool to commands."""
@@ -119,7 +121,8 @@ class Dispatcher:
         with suppress(OperationalError, TimeoutError, LeaseLost, Missing):
             async with self._leased(claim):
                 try:
-                    attempt = await self._send(claim)
+                    table = claim.target.table
+                    attempt = await self._shares.in_background(f"webhooks {table}", table, lambda: self._send(claim))
                 except (OperationalError, LeaseLost, Missing):
                     raise
                 except Exception as error:

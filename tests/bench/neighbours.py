@@ -65,6 +65,7 @@ def _habits(server, scale):
         "Odds of dice notation, on 30": Habit(player.token, [(f"{disputed}/odds", COSTLY_ODDS)], 30),
         "Long talk beside 20 long disputes, on 30": Habit(player.token, [(f"{disputed}/commands", _TALK)], 30),
         "Previews over 1,000 plays, on 4": Habit(gm.token, [(f"{full}/amendments", preview | _WHY)], 4),
+        "Amendments that reach too far back, on 4": Habit(gm.token, [(f"{full}/amendments", {"version": 2} | _WHY)], 4),
         "Drafts of 220 KB, on 30": Habit(gm.invite("A GM", "gm").token, [(f"{table}/drafts", opening)], 30),
         "Large openings, on 30": Habit(gm.token, [(f"{table}/conflicts", opening)], 30),
         "The admin's backup of that table": Habit(server.admin_token, [f"{table}/backup"], 1),
@@ -83,11 +84,11 @@ async def _measure(server, name, habit, seconds):
     async with indulging(urlsplit(server.url).port, habit) as statuses:
         beside = await _paced(connection, commands, seconds)
     connection.close()
-    assert set(statuses) <= {200, 201, 429}, statuses
+    assert set(statuses) <= {200, 201, 422, 429}, statuses
     usual, slowest, memory = median(beside) / median(quiet), p99(beside) / p99(quiet), _peak_megabytes(server)
     verdict = "met" if usual <= MEDIAN and slowest <= P99 and memory < MEGABYTES else "**missed**"
     figures = ms(median(beside)), f"**{usual:.1f}**", ms(p99(beside)), f"**{slowest:.1f}**", f"{memory:.0f} MB"
-    row(name, f"{statuses[200] + statuses[201]:,}", *figures, verdict)
+    row(name, f"{statuses.total() - statuses[429]:,}", *figures, verdict)
 
 
 async def _paced(connection, commands, seconds):

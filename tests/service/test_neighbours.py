@@ -177,6 +177,22 @@ def test_a_seat_that_has_written_too_much_can_still_read_and_others_can_write(gm
     assert other.open(SETUP)
 
 
+def test_an_undo_reaches_back_over_talk_and_keeps_the_reason_for_a_blind_roll_secret(server):
+    game = Game(SETUP)
+    game.send(adjust(1))
+    game.roll("1d6", by="player", visibility="blind")
+    game.undo(entry=3)
+    for _ in range(300):
+        game.talk("Hm", by="player")
+    conflict, clients = store(server, game)
+    gm, player = clients[GM], clients["player"]
+    assert gm.post(f"{conflict}/undo")["events"][1]["strikes"] == [2]
+    redo = gm.post(f"{conflict}/undo", {"entry": 4})
+    again = gm.post(f"{conflict}/undo", {"entry": redo["version"], "reason": "It was a six"})
+    assert again["events"][1]["strikes"] == [3] and "It was a six" in str(again)
+    assert "It was a six" not in str(player.get(f"{conflict}/log", after=300))
+
+
 def test_the_cache_counts_bytes():
     cache, large = Summaries(None, None).cache, Game(LARGE).conflict
     for n in range(200):

@@ -8,6 +8,7 @@ from domain.engine import asides, moves, odds, play
 from domain.engine.commands import Reveal, Roll
 from domain.engine.conflict import Conflict
 from domain.engine.transaction import Transaction, require_version
+from domain.engine.turn import require_gm
 from domain.messages import Command, Message, Viewer
 from service.api.call import Call
 from service.api.endpoint import PLAYERS, SEATS, endpoint
@@ -56,6 +57,7 @@ async def send_command(call: Call, body: CommandRequest) -> Result:
             case Roll() as roll:
                 asides.roll(transaction, roll, body.faces, body.faces_only, body.say)
             case Reveal(version) as reveal:
+                require_gm(transaction.viewer.gm, "reveal a roll")  # Before the log is read for it.
                 require_version(transaction.conflict, version)
                 asides.reveal(transaction, reveal, await call.history(transaction.conflict, version - 1))
             case command:
