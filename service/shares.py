@@ -155,8 +155,11 @@ class Meter:
         return max((self._all.rest(each, self.shares[-1]) for each in self.shares), default=0)
 
     @coroutine
-    def run(self, request: Awaitable[T]) -> Generator[Any, None, T]:
-        """Stands between the request and its task, and passes on whatever the one awaits and the other throws."""
+    def run(self, request: Awaitable[T], is_abandoned: Callable[[], bool] = bool) -> Generator[Any, None, T]:
+        """Stands between the request and its task, and passes on whatever the one awaits and the other throws.
+
+        One that `is_abandoned` is cancelled at the end of a slice.
+        """
         _meter.set(self)
         steps = request.__await__()
         error: BaseException | None = None
@@ -173,6 +176,8 @@ class Meter:
                 yield awaited
                 if self._must_pause():
                     yield from self._pause().__await__()
+                    if is_abandoned():
+                        error = asyncio.CancelledError()
             except BaseException as thrown:
                 error = thrown
 

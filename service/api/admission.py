@@ -1,5 +1,6 @@
 """Lets a seat's requests in a few at a time, and holds each one's place until its client has taken the reply."""
 
+import asyncio
 from typing import Final
 
 from litestar.enums import ScopeType
@@ -59,8 +60,17 @@ class Admission:
                     message["body"] = b""
                 await send(message)
 
+            def is_abandoned() -> bool:
+                return scope["method"] == "GET" and scope["state"]["transport"].is_closing()
+
             try:
-                return await meter.run(app(scope, receiving, sending))
+                return await meter.run(app(scope, receiving, sending), is_abandoned)
+            except asyncio.CancelledError:
+                if not is_abandoned():
+                    raise
+                # uvicorn takes a missing reply for a fault, unless it has heard that the client is gone.
+                while (await receive())["type"] != "http.disconnect":
+                    pass
             finally:
                 meter.make_way()
                 if seat := self._seats.pop(meter, None):
