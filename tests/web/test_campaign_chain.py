@@ -38,10 +38,11 @@ def restore(server, backup):
 def test_open_secret_and_sealed_events_of_every_game_check_out(gm, visit, audit):
     ana = gm.invite('Ana "😀"')
     page = visit(link(ana))
+    expect(page.get_by_text("No conflicts yet")).to_be_visible()
     for game in GAMES:
         setup = example(gm, game)
         conflict = gm.open(setup, {setup["participants"][0]["id"]: ana})
-        page.goto(f"{gm.url}/#seat={ana.id}&conflict={conflict.rpartition('/')[2]}")
+        page.evaluate("(hash) => location.hash = hash", f"seat={ana.id}&conflict={conflict.rpartition('/')[2]}")
         caught_up(1, page)
         for visibility in ("private", "blind"):
             ana.send(conflict, {"type": "roll", "notation": "2d6", "visibility": visibility})

@@ -41,8 +41,9 @@ export function conflictScreen(session, id, ways) {
     const { board, conflict, past, entries } = play;
     const last = past ? undefined : entries.findLast((entry) => entry.version > 1);
     paintHead([conflict.title, conflict.finished, conflict.archived, seat], () => title(session, conflict, ways));
-    paintBanner([status(session, conflict), board.prompt, waitBegan(session, conflict), past?.entry], () =>
-      past ? record?.pastBanner(session, past) : turnBanner(session, board, moves.focus),
+    paintBanner(
+      [status(session, conflict), board.prompt, waitBegan(session, conflict), past?.entry, past && !record],
+      () => (past ? record?.pastBanner(session, past) : turnBanner(session, board, moves.focus)),
     );
     const arranged = conflict.cast.map((each) => [each.name, each.seat, each.lent_by, each.standing_orders]);
     paintAbsences([arranged, conflict.held_orders, conflict.finished, session.seats], () =>
