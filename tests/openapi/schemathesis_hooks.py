@@ -158,7 +158,7 @@ def put_real_things(case):
     if made_up(path.get("webhook")) or (is_example and "webhook" in path):
         gm.request("POST", f"{table}/webhooks", {"url": RECEIVER, "format": "slack"})
         path["webhook"] = gm.get(f"{table}/webhooks")["items"][-1]["id"]
-    if made_up(path.get("device")) or (is_example and "device" in path):
+    if made_up(path.get("device")) or ("device" in path and name not in SUCCEEDED):
         path["device"] = a_device(gm)
     if name == "resume_standing_orders" and name not in SUCCEEDED and ID.fullmatch(str(path.get("id"))):
         path["id"] = held_order(home()).rpartition("/")[2]

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from domain.rulesets import RULESETS
+from tests.game import wire
 from tests.web.console import caught_up, example, expect, field, group, link, press
 from tests.web.setups import card, open_it, opened, start
 
@@ -24,7 +25,7 @@ def test_an_untouched_form_sends_its_example_with_new_ids(gm, visit):
         start(page, game)
         open_it(page)
         conflict, setup = opened(gm)
-        assert by_name(setup) == by_name(example(gm, game))
+        assert by_name(setup) == by_name(wire(RULESETS[game].example))
         assert all(re.fullmatch("c-[0-9a-f]{12}", each["id"]) for each in setup.get("participants", ()))
         assert conflict["title"] == RULESETS[game].example_title
     assert gm.get(f"/v1/tables/{gm.table}/drafts")["items"] == []
