@@ -80,7 +80,7 @@ def _import_quickly() -> None:
     """Start-up is nearly all imports, which make many objects and no garbage."""
     gc.set_threshold(1_000_000)
     # Litestar and structlog would import these, if they are installed, for features that Moot does not use.
-    for unused in ("pydantic", "rich"):
+    for unused in ("attrs", "opentelemetry", "pydantic", "rich"):
         sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
 
 

@@ -16,6 +16,8 @@ from domain.engine.log import Entry, Header
 from projections.strikes import Strike, strikes
 from service.store.database import Database, Row
 
+REPLAY_PAGE: Final = 250
+
 _decode_events: Final = Decoder(tuple[AnyEvent, ...]).decode
 _decode_disputed: Final = Decoder(Disputed).decode
 
@@ -72,12 +74,15 @@ class Log:
         return [each.entry async for placed in self.slices(table, conflict, after, last) for each in placed]
 
     async def whole(self, table: str, conflict: str, last: int) -> list[Entry]:
-        """For a replay, which no seat is charged for: the database finds one slice while this decodes another."""
-        slices = self._database.slices(_OF_CONFLICT, {"table": table, "conflict": conflict, "after": 0, "last": last})
-        entries, rows = list[Entry](), await anext(slices, None)
-        while rows:
-            rows, _ = await asyncio.gather(anext(slices, None), _decode_into(entries, rows))
-        return entries
+        """For a replay, which no seat can ask for. The database finds one page while this decodes another.
+
+        Its pages are counted in entries, since cutting them by bytes more than doubles the database's work.
+        """
+        sql, entries, rows = _OF_CONFLICT.format(after="%(after)s"), list[Entry](), list[Row]()
+        for after in range(0, last, REPLAY_PAGE):
+            page = {"table": table, "conflict": conflict, "after": after, "last": min(after + REPLAY_PAGE, last)}
+            rows, _ = await asyncio.gather(self._database.rows(sql, page), _decode_into(entries, rows))
+        return [*entries, *map(_entry, rows)]
 
     async def of_table(self, table: str, after: int, last: int, limit: int) -> tuple[list[Placed], int]:
         """A slice of the entries up to position `last`, but for any that are damaged, and the position it reaches."""
