@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import psutil
 import psycopg
 
-from tests.bench.load import Connection, heading, ms, p99, request, row
+from tests.bench.load import Connection, heading, p99, request, row
 from tests.bench.work import INSULTS, SETUP, argued, open_argument
 from tests.faults.greedy import COSTLY_ODDS, LARGE, LONGEST_TEXT, Habit, indulging
 from tests.game import GM, SPECTATOR
@@ -31,7 +31,7 @@ async def neighbours(new_database, seconds, scale=1, only=""):
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute("VACUUM ANALYZE")
         connection.execute("CHECKPOINT")
-    heading("One seat", "Answered", "Median", "Against quiet", "p99", "Against quiet", "Memory", "")
+    heading("One seat", "Replies", "Median, ms", f"≤ {MEDIAN}x", "p99, ms", f"≤ {P99}x", f"< {MEGABYTES} MB", "")
     with Server(database_url=url) as server:
         for name, habit in habits.items():
             if re.search(only, name):
@@ -85,10 +85,13 @@ async def _measure(server, name, habit, seconds):
         beside = await _paced(connection, commands, seconds)
     connection.close()
     assert set(statuses) <= {200, 201, 422, 429}, statuses
-    usual, slowest, memory = median(beside) / median(quiet), p99(beside) / p99(quiet), _peak_megabytes(server)
-    verdict = "met" if usual <= MEDIAN and slowest <= P99 and memory < MEGABYTES else "**missed**"
-    figures = ms(median(beside)), f"**{usual:.1f}**", ms(p99(beside)), f"**{slowest:.1f}**", f"{memory:.0f} MB"
-    row(name, f"{statuses.total() - statuses[429]:,}", *figures, verdict)
+    cells, memory = [], _peak_megabytes(server)
+    met = memory < MEGABYTES
+    for figure, most in ((median, MEDIAN), (p99, P99)):
+        ratio = figure(beside) / figure(quiet)
+        cells += [f"{figure(quiet) * 1000:.1f} to {figure(beside) * 1000:.1f}", f"**{ratio:.1f}**"]
+        met &= ratio <= most
+    row(name, f"{statuses.total() - statuses[429]:,}", *cells, f"{memory:.0f}", "met" if met else "**missed**")
 
 
 async def _paced(connection, commands, seconds):
