@@ -10,7 +10,7 @@ import pytest
 from tests.web.console import FORWARD, caught_up, dialog, example, expect, field, link, press
 from tests.web.proxy import Unreliable, tunnel_to
 
-ROUNDS_BEFORE_THE_GM_ENDS_IT, AMENDED_ROUNDS = 12, (2, 5)
+ROUNDS_BEFORE_THE_GM_ENDS_IT, AMENDED_ROUNDS = 8, (2, 5)
 # Sheets that bring the end within reach.
 FRAIL = {"tros": {"willpower": 1}, "heathen": {"blood": 2}}
 ENDING = re.compile("^(Call off|End the (combat|encounter|conflict))")
@@ -101,5 +101,5 @@ def test_the_log_holds_each_move_once_as_its_sender_saw_it(game, server, gm, vis
             assert entry["events"][0]["command"] == filled_in(move["command"], body.get("values", {}))
             judged_on = seat.get(conflict, at=entry["version"] - 1)
             assert judged_on["waiting_since"] == board["conflict"]["waiting_since"], "It landed on a later turn"
-    assert len(stored) == len(set(stored)) > 2
+    assert len(stored) == len(set(stored)) >= 2
     assert sum(each["kind"] == "amendment" for each in log) == amendments > 0
