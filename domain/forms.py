@@ -22,7 +22,6 @@ class MoveOptions(TypedDict, total=False):
     final: bool
     group: str
     pieces: tuple[str, ...]
-    piece_param: str | None
     short: str
 
 
@@ -70,27 +69,43 @@ def passes(check: Callable[..., object], *arguments: Any) -> bool:
     return True
 
 
-def merged(
-    offers: Iterable[tuple[Sheet, Move]], field: str = "actor", asks: str = "Who", alone: str = "{name}: {label}"
+def choosing(
+    among: Sequence[Sheet],
+    move: Move,
+    field: str = "participant",
+    asks: str = "Who",
+    help: str = "Only those whom the rules allow just now are listed.",
 ) -> Iterator[Move]:
-    """Joins moves that differ only in `field` into one, with a param labelled `asks`. `alone` labels the others."""
-    alike: dict[Move, list[Sheet]] = defaultdict(list)
-    for who, move in offers:
-        alike[_naming(move, field, "")].append(who)
-    return (for_any_of(cast, move, field, asks, alone) for move, cast in alike.items())
+    """The move, with a first param by which its `field` is any of these characters. With none, there is no move.
+
+    It is drawn on each of their pieces. A command that names nobody in that field is given the first of them.
+    """
+    if among:
+        move = _naming(move, field, getattr(move.command, field) or among[0].id)
+        params = someone(field, asks, among, help=help), *move.params
+        yield move._replace(params=params, pieces=tuple(each.id for each in among), piece_param=field)
 
 
 def for_any_of(
     cast: Sequence[Sheet], move: Move, field: str = "actor", asks: str = "Who", alone: str = "{name}: {label}"
 ) -> Move:
-    """One move for all of `cast`, which sits on each of their pieces."""
+    """Like `choosing`, but with only one character there is no param, and the label names them as `alone` says."""
     label = capitalised(move.label)
-    pieces = tuple(each.id for each in cast)
-    move = _naming(move, field, cast[0].id)._replace(pieces=pieces, short=move.short or label)
+    move = _naming(move, field, cast[0].id)._replace(short=move.short or label)
     if len(cast) == 1:
-        return move._replace(label=alone.format(name=cast[0].name, label=move.label))
-    who = someone(field, asks, cast, help="Who makes this move." if field == "actor" else "Whom this is about.")
-    return move._replace(label=label, params=(who, *move.params), piece_param=field)
+        return move._replace(label=alone.format(name=cast[0].name, label=move.label), pieces=(cast[0].id,))
+    help = "Who makes this move." if field == "actor" else "Whom this is about."
+    return next(choosing(cast, move._replace(label=label), field, asks, help))
+
+
+def merged(
+    offers: Iterable[tuple[Sheet, Move]], field: str = "actor", asks: str = "Who", alone: str = "{name}: {label}"
+) -> Iterator[Move]:
+    """Joins each set of moves that differ only in `field` into one, by `for_any_of`."""
+    alike: dict[Move, list[Sheet]] = defaultdict(list)
+    for who, move in offers:
+        alike[_naming(move, field, "")].append(who)
+    return (for_any_of(cast, move, field, asks, alone) for move, cast in alike.items())
 
 
 def _naming(move: Move, field: str, id: str) -> Move:

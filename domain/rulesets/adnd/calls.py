@@ -6,7 +6,7 @@ from typing import Annotated, Final
 from msgspec import Meta
 from msgspec.structs import replace
 
-from domain.forms import flag, passes, someone
+from domain.forms import choosing, flag, passes
 from domain.messages import Command, Event, Viewer, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Trial, Turn
@@ -126,20 +126,13 @@ def _call_move(state: Encounter, kind: Kind, members: list[Member]) -> Move:
     points = CALLED_BY_THE_GM[kind]
     why = phrase("break_points.0", "Break point", points, help="What calls for it. This does not change the roll.")
     params = (
-        someone("participant", "Whose", members, help="Who makes the check."),
         *[why] * (len(points) > 1),
         when_param(state, kind, state.leader),
         *terms_params(state.secrecy.of(kind)),
     )
-    return Move(
-        f"Check {kind}",
-        Call(kind, members[0].id, points[:1]),
-        params,
-        help=f"Call a check whenever the story wants one, to learn {QUESTIONS[kind]}.",
-        group="Other checks",
-        pieces=tuple(each.id for each in members),
-        piece_param="participant",
-    )
+    help = f"Call a check whenever the story wants one, to learn {QUESTIONS[kind]}."
+    move = Move(f"Check {kind}", Call(kind, "", points[:1]), params, help=help, group="Other checks")
+    return next(choosing(members, move, asks="Whose", help="Who makes the check."))
 
 
 def _end_odds(view: Encounter, command: End) -> Iterator[Trial[Encounter]]:

@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from domain.cast import admit, as_sheet, changed, fresh_id, including
-from domain.forms import REASON, flag, override, passes, someone, words
+from domain.forms import REASON, choosing, flag, override, passes, words
 from domain.messages import Command, Event, Sheet, aloud, given
 from domain.refusals import Refused, require_distinct
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -239,16 +239,9 @@ def adjustments(state: Encounter, member: Member) -> Iterator[Move]:
 
 def comings_and_goings(state: Encounter) -> Iterator[Move]:
     if here := state.all_here():
-        yield override(
-            "Take someone out",
-            Leave(here[-1].id),
-            someone("participant", "Who", here, help="Who leaves."),
-            help="They leave the encounter, and count neither as down nor toward the size of their side.",
-            group=CAST,
-            pieces=tuple(each.id for each in here),
-            piece_param="participant",
-            short="Take out",
-        )
+        help = "They leave the encounter, and count neither as down nor toward the size of their side."
+        move = override("Take someone out", Leave(here[-1].id), help=help, group=CAST, short="Take out")
+        yield from choosing(here, move, help="Who leaves.")
     for each in state.participants:
         if passes(_admit, state, each.id):
             help = "They return afresh, with nobody down and no results."

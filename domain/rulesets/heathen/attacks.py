@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from domain.cast import changed
 from domain.dice import Dice, Sum
-from domain.forms import passes
+from domain.forms import choosing, passes
 from domain.messages import EVERYONE, Act, Event, Notice, Viewer, aloud
 from domain.refusals import Refused
 from domain.ruleset import Bar, Chapter, Headline, Move, Param, Result, Trial, Turn
@@ -21,7 +21,6 @@ from domain.rulesets.heathen.turns import (
     acting,
     after_action,
     as_turn_of,
-    choosing,
     finish_turn,
     require_unpaused,
     take_turn,

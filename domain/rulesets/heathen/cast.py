@@ -8,7 +8,7 @@ from typing import Final
 from msgspec.structs import asdict, replace
 
 from domain.cast import admit, fresh_id, including
-from domain.forms import REASON, flag, one_of, override, words
+from domain.forms import REASON, choosing, flag, one_of, override, words
 from domain.messages import MAX_CAST, Command, Event, aloud
 from domain.refusals import Refused, absent, require_distinct
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -24,7 +24,7 @@ from domain.rulesets.heathen.setup import (
     Weapon,
 )
 from domain.rulesets.heathen.state import Combat, Fighter, disengaged_if_gone, named
-from domain.rulesets.heathen.turns import begin_turn, choosing, require_under_way
+from domain.rulesets.heathen.turns import begin_turn, require_under_way
 from domain.rulesets.heathen.zones import Withdrew, collapse, engage, exposed
 from domain.text import Id, Words, because, listed
 
@@ -174,8 +174,8 @@ def removing(state: Combat, among: Sequence[Fighter], move: Move) -> Iterator[Mo
     """A move that puts one of these out of the fight. For the last of a side who stands, it ends the combat."""
     last = [standing[0] for side in Side if len(standing := state.standing(side)) == 1 and state.phase != "ended"]
     final = move._replace(label=f"{move.label}, which ends the combat", final=True)
-    yield from choosing([each for each in among if each not in last], move, "participant")
-    yield from choosing([each for each in among if each in last], final, "participant")
+    yield from choosing([each for each in among if each not in last], move)
+    yield from choosing([each for each in among if each in last], final)
 
 
 def join_moves(state: Combat) -> Iterator[Move]:

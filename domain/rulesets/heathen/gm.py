@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import including
-from domain.forms import REASON, override, someone, words
+from domain.forms import REASON, choosing, override, someone, words
 from domain.messages import Command, Event, Viewer, aloud, given
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -36,7 +36,7 @@ from domain.rulesets.heathen.setup import (
     Weapon,
 )
 from domain.rulesets.heathen.state import Combat, Fighter, HeathenOutcome, disengaged_if_gone, named, without
-from domain.rulesets.heathen.turns import begin_turn, choosing, finish_turn, require_under_way
+from domain.rulesets.heathen.turns import begin_turn, finish_turn, require_under_way
 from domain.rulesets.heathen.zones import LetGo, engage_moves, let_go
 from domain.text import Id, Name, Words, because, listed
 
@@ -260,7 +260,7 @@ def _for_those(
 ) -> Iterator[Move]:
     """One adjustment, for any of the characters whom it fits."""
     move = override(label, Adjust("", **changes), *params, REASON, help=help)
-    return choosing(list(filter(where, state.participants)), move, "participant")
+    return choosing(list(filter(where, state.participants)), move)
 
 
 def _scene_moves(state: Combat) -> Iterator[Move]:

@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import REASON, flag, merged, override, passes, words
+from domain.forms import REASON, choosing, flag, merged, override, passes, words
 from domain.messages import Act, Command, Event, Viewer, aloud, given
 from domain.refusals import Refused, require_words
 from domain.ruleset import Chapter, Headline, Move, Param, Result, Trial, Turn
@@ -15,7 +15,7 @@ from domain.rulesets.heathen.aftermath import SOME_CONDITION, ItemLost, afflict,
 from domain.rulesets.heathen.checks import Check
 from domain.rulesets.heathen.setup import MAX_CONDITIONS, MAX_COUNT, Condition, Modifier, Position
 from domain.rulesets.heathen.state import Change, Combat, Fighter, Intent
-from domain.rulesets.heathen.turns import acting, after_action, choosing, require_no_drop, take_turn
+from domain.rulesets.heathen.turns import acting, after_action, require_no_drop, take_turn
 from domain.rulesets.heathen.zones import Withdrew, move
 from domain.text import Id, Name, Terms, Words, because
 

@@ -1,11 +1,11 @@
 """The combat loop: act until you are hurt, or hurt nobody."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from msgspec.structs import replace
 
-from domain.forms import passes, someone
+from domain.forms import choosing, passes
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused, over
 from domain.ruleset import Chapter, Move, Result, Trial, Turn
@@ -161,14 +161,6 @@ def acting(state: Combat, viewer: Viewer) -> Fighter | None:
     if state.actor and viewer.plays(state.actor) and passes(require_unpaused, state):
         return state.fighter(state.actor)
     return None
-
-
-def choosing(among: Sequence[Fighter], move: Move, field: str, asks: str = "Who") -> Iterator[Move]:
-    """A move whose `field` is any of these characters, and which sits on each of them. With none there is no move."""
-    if among:
-        who = someone(field, asks, among, help="Only those whom the rules allow just now are listed.")
-        command, pieces = replace(move.command, **{field: among[0].id}), tuple(each.id for each in among)
-        yield move._replace(command=command, params=(who, *move.params), pieces=pieces, piece_param=field)
 
 
 def moves(state: Combat, viewer: Viewer) -> Iterator[Move]:

@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 from msgspec.structs import replace
 
 from domain.cast import changed
-from domain.forms import flag, override, passes, someone
+from domain.forms import choosing, flag, override, passes, someone
 from domain.messages import Act, Command, Event, Viewer, aloud
 from domain.refusals import Refused
 from domain.ruleset import Chapter, Move, Trial, Turn
@@ -17,7 +17,6 @@ from domain.rulesets.heathen.turns import (
     OTHER_ACTIONS,
     acting,
     as_turn_of,
-    choosing,
     finish_turn,
     require_no_drop,
     require_under_way,

@@ -7,7 +7,7 @@ from typing import Final
 from msgspec.structs import asdict, replace
 
 from domain.cast import admit, as_sheet, fresh_id, including
-from domain.forms import override, someone, words
+from domain.forms import choosing, override, words
 from domain.messages import MAX_CAST, Command, Event, aloud
 from domain.refusals import Refused, require_distinct
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -176,15 +176,9 @@ def interrupt(turn: Turn[Drama], leaving: list[str]) -> None:
 
 def comings_and_goings(state: Drama) -> Iterator[Move]:
     if present := state.present():
-        yield override(
-            "Take someone out",
-            Leave(present[-1].id),
-            someone("participant", "Who", present, help="The one who leaves."),
-            help="For someone who falls, flees or is away. They can be brought back, and a hero keeps their cards.",
-            pieces=tuple(each.id for each in present),
-            piece_param="participant",
-            short="Take out",
-        )
+        help = "For someone who falls, flees or is away. They can be brought back, and a hero keeps their cards."
+        move = override("Take someone out", Leave(present[-1].id), help=help, short="Take out")
+        yield from choosing(present, move, help="The one who leaves.")
     for who in state.participants:
         if not who.present:
             label, help = f"Bring {who.name} back", "They return as they left, with any cards that they held."

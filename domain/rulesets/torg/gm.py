@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from domain.cast import changed
-from domain.forms import REASON, flag, one_of, override, someone, words
+from domain.forms import REASON, choosing, flag, one_of, override, words
 from domain.messages import Command, Event, Message, Viewer, aloud, given
 from domain.refusals import Refused, require_words
 from domain.ruleset import Chapter, Move, Param, Turn
@@ -251,17 +251,10 @@ def moves(state: Drama, viewer: Viewer) -> Iterator[Move]:
     yield from _passes(waiting(state))
     for who in state.present():
         yield from _adjustments(who)
-    if present := state.present():
-        yield override(
-            "Set the difficulty of a next action",
-            Judge(present[0].id, 10),
-            someone("participant", "Who", present, help="The one who is to act."),
-            DIFFICULTY,
-            help="Their next action is rolled against this, in place of its target's skill or Defense.",
-            pieces=tuple(each.id for each in present),
-            piece_param="participant",
-            short="Set the next difficulty",
-        )
+    label, short = "Set the difficulty of a next action", "Set the next difficulty"
+    help = "Their next action is rolled against this, in place of its target's skill or Defense."
+    move = override(label, Judge("", 10), DIFFICULTY, help=help, short=short)
+    yield from choosing(state.present(), move, help="The one who is to act.")
     yield from comings_and_goings(state)
     if state.discards:
         help = "Put the discards back in the draw pile before it runs out."
@@ -285,15 +278,8 @@ def _passes(wait: Wait) -> Iterator[Move]:
     if wait.who:
         yield override(f"Pass for {some_names(wait.who)}", Pass(stage=wait.stage), help=help)
     if len(wait.who) > 1:
-        yield override(
-            "Pass for one",
-            Pass(wait.who[0].id, wait.stage),
-            someone("participant", "Who", wait.who, help="The one to pass for."),
-            help=help,
-            pieces=tuple(each.id for each in wait.who),
-            piece_param="participant",
-            short="Pass",
-        )
+        move = override("Pass for one", Pass(stage=wait.stage), help=help, short="Pass")
+        yield from choosing(wait.who, move, help="The one to pass for.")
 
 
 def _adjustments(who: Combatant) -> Iterator[Move]:
