@@ -38,7 +38,7 @@ def networks(text: str) -> tuple[str, ...]:
 
 
 def overwrite_option(help: str) -> Callable[[Any], Any]:
-    """The one option with no variable: a stray one must never cost anybody their data."""
+    """It has no variable, since a stray one must never cost anybody their data."""
     return click.option("--overwrite", help=help, is_flag=True)
 
 
