@@ -100,7 +100,7 @@ def test_a_backup_during_play_is_of_one_moment(source, new_database, tmp_path):
         counts = (
             "SELECT sum(position) FROM tables",
             "SELECT count(*) FROM entries",
-            "SELECT sum(version) FROM summaries",
+            "SELECT count(*) FROM events WHERE index = 0",
         )
         assert len(sql(url, " UNION ".join(counts))) == 1
     success(moot("rebuild", "--check", database_url=url))
