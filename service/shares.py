@@ -23,6 +23,7 @@ BUSY_SECONDS: Final = 0.05
 """Of its credit, that a seat or table must have used to count as busy."""
 GIVE_WAY_SECONDS: Final = 0.004
 """Time enough for a command."""
+LONGEST_REST_SECONDS: Final = 5
 IN_PLAY_SECONDS: Final = 60
 """How long a table counts as being in play after a request, or after a heartbeat of one of its streams."""
 
@@ -70,8 +71,7 @@ class Share:
     def rest(self, in_company: bool) -> float:
         """The seconds until it is back within its share. What it takes of an idle process is forgiven."""
         limit = monotonic() + self._allowance.credit / self._allowance.fraction
-        if not in_company:
-            self._paid_until = min(self._paid_until, limit)
+        self._paid_until = min(self._paid_until, limit + (LONGEST_REST_SECONDS if in_company else 0))
         return max(self._paid_until - limit, 0)
 
 
@@ -131,6 +131,9 @@ class Meter:
         self.lanes = [each.writes if writes else each.reads for each in self.shares]
         for lane in self.lanes:
             await self.take(lane.requests)
+        await self.pause_if_due()
+
+    async def pause_if_due(self) -> None:
         if self._must_pause():
             await asyncio.sleep(0)  # `run` pauses it there.
 
@@ -245,6 +248,7 @@ async def turn() -> AsyncIterator[Meter | None]:
     if not meter or not meter.lanes or meter.has_turn:
         yield meter
         return
+    await meter.pause_if_due()
     async with meter.lanes[0].turns, meter.lanes[1].turns:
         meter.has_turn = True
         try:

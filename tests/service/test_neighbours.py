@@ -235,11 +235,15 @@ async def serve(all, seat, table, work):
 @pytest.mark.parametrize(("other_table", "rests"), [("ours", False), ("theirs", True)])
 @pytest.mark.parametrize("on_a_thread", [False, True])
 def test_a_seat_past_its_share_rests_only_while_another_table_plays(monkeypatch, other_table, rests, on_a_thread):
-    monkeypatch.setattr(shares, "SEAT", SEAT._replace(credit=0.001, fraction=0.05))
+    monkeypatch.setattr(shares, "SEAT", SEAT._replace(credit=0.001, fraction=0.02))
 
     async def greedily():
-        await shares.aside(lambda: burn(0.02)) if on_a_thread else burn(0.02)
-        await asyncio.sleep(0)
+        for _ in range(2):
+            if on_a_thread:
+                await shares.aside(lambda: burn(0.005))
+            else:
+                burn(0.005)
+                await shares.breathe()
 
     async def play():
         await serve(all, "modest", other_table, shares.breathe)
