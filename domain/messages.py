@@ -16,7 +16,7 @@ class Message(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 
 class Secret(Message):
-    """An audience of some of the table: the GM or not, whoever plays these participants, and perhaps one seat."""
+    """Who may know a secret: the GM if `gm`, whoever plays these `participants`, and any `seat`."""
 
     gm: bool
     participants: tuple[str, ...] = ()

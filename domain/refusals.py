@@ -9,7 +9,10 @@ from domain.text import is_blank
 
 
 class Needs(Message):
-    """The dice that a request still has to supply. With `labels`, face 1 is the one marked with the first."""
+    """The dice that a request still has to supply.
+
+    `labels` has the marks on faces 1, 2 and so on, if they are not numbers.
+    """
 
     participant: str | None
     purpose: str
@@ -37,7 +40,7 @@ class Missing(Refused):
 
 
 class Stale(Refused):
-    """The game has moved on since the version that the sender saw."""
+    """What the request would change has changed since its sender saw it."""
 
 
 def require_distinct(ids: Iterable[str], what: str = "participants") -> None:

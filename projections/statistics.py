@@ -45,7 +45,7 @@ class Figures(Message):
 
 
 class SeatStatistics(Figures):
-    """One seat's dice, and what it did. With no `seat`, the dice of the participants whom the GM played."""
+    """One seat's dice, and its counts of corrections and disputes. A null `seat` has the dice that the GM rolled."""
 
     seat: str | None
     name: str

@@ -9,7 +9,11 @@ from domain.messages import Message
 
 
 class Strike(Message):
-    """The entry that took a play out of force. An amendment `amended` it, `kept` it as a new entry, or `dropped` it."""
+    """The undo or amendment that struck an entry.
+
+    The entry's `fate` is `undone`, or in an amendment: `amended` if it was the one corrected, `kept` if it was played
+    again as a new entry, and otherwise `dropped`.
+    """
 
     version: int
     seat: str | None
@@ -21,9 +25,9 @@ class Strike(Message):
 def strikes(
     entries: Iterable[Entry], among: Set[int] | None = None, before: Mapping[int, Strike] = {}
 ) -> dict[int, Strike]:
-    """The struck versions, or those `among` some, given a conflict's entries in order. Only those that rewind matter.
+    """The versions that are struck after these entries, which are in order. Only undos and amendments matter.
 
-    `before` is what the earlier entries had struck.
+    `among` limits the answer to some versions, and `before` is what earlier entries had struck.
     """
     struck = dict(before)
     for entry in entries:

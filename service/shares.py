@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 SLICE_SECONDS: Final = 0.002
 BUSY_SECONDS: Final = 0.05
-"""Of its credit, that a seat or table must have used to count as busy."""
+"""How much of its credit a seat or table must have used to count as busy."""
 GIVE_WAY_SECONDS: Final = 0.004
 """Time enough for a command."""
 LONGEST_REST_SECONDS: Final = 5
@@ -159,9 +159,9 @@ class Meter:
 
     @coroutine
     def run(self, request: Awaitable[T], is_abandoned: Callable[[], bool] = bool) -> Generator[Any, None, T]:
-        """Stands between the request and its task, and passes on whatever the one awaits and the other throws.
+        """Awaits the request a step at a time, charging for each step and pausing between them when it must.
 
-        One that `is_abandoned` is cancelled at the end of a slice.
+        A request that `is_abandoned` is cancelled at the end of a slice.
         """
         _meter.set(self)
         steps = request.__await__()
@@ -224,7 +224,7 @@ def make_way() -> None:
 
 
 async def hold_much() -> None:
-    """For a request that must keep much in memory until it ends. A table has one of those at a time."""
+    """Waits until no other request of this table holds much memory. The place is kept until this request ends."""
     if (meter := current()) and meter.lanes:
         await meter.take(meter.shares[-1].memory)
 
@@ -278,7 +278,7 @@ async def aside(work: Callable[[], T]) -> T:
 
 
 def paced(items: Iterable[T]) -> Iterator[T]:
-    """For a long loop on a thread of its own, which is then charged, and rests, as the request that started it."""
+    """Wraps a long loop on a thread, so that its request is charged, and the loop rests when it must."""
     meter, started = _meter.get(), thread_time()
     for item in items:
         yield item

@@ -156,7 +156,7 @@ class Retrial:
         return Judged(entry, [request, *(each for each in entry.events if isinstance(each, carried)), *events], game)
 
     def _require_no_probe(self, entry: Entry, then: State, now: State) -> None:
-        """Whether a play that rests on a secret is kept in a changed game must not tell the GM what the secret is."""
+        """Drops a play that rests on a secret, unless keeping it tells the GM nothing of that secret."""
         command, ruleset = entry.command, self._before.ruleset
         if entry.header.version >= self._kept.dice_since:
             raise Refused("hidden_roll", "It rests on a hidden roll, which was made in a game that has now changed.")
@@ -184,7 +184,7 @@ class Retrial:
 
 
 def changes(repeated: Iterable[tuple[Entry, Sequence[Event]]], viewer: Viewer) -> list[ChangedEntry]:
-    """From each later play, and its events when it was judged again."""
+    """The later plays that turn out differently. Each is given as its old entry and its events when judged again."""
 
     def lines(events: Sequence[Event]) -> list[str]:
         results = (event for event in events if isinstance(event, Rolled | Drawn) or not isinstance(event, CoreEvent))

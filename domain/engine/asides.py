@@ -78,7 +78,10 @@ def rolled(
 
 
 def renotated(original: Roll, correction: Roll) -> Roll:
-    """An amendment changes a roll's notation, and its label if it has one. Who rolled, and who may see, stay."""
+    """The roll with an amendment's notation, and its label if it gives one.
+
+    Who rolled and who may see stay the same.
+    """
     label = correction.label or parse(correction.notation).label or original.label or parse(original.notation).label
     return replace(original, notation=correction.notation, label=label or None)
 

@@ -16,14 +16,14 @@ class Open(Command, tag="open"):
 
 
 class Relabel(Command, tag="relabel"):
-    """Rename the conflict, archive it or bring it back."""
+    """Rename the conflict, archive it, or take it out of the archive."""
 
     title: str
     archived: bool
 
 
 class Assign(Command, tag="assign"):
-    """Give a participant to a seat, or with none to the GM."""
+    """Give a participant to a seat, or to the GM if `seat` is null."""
 
     participant: str
     seat: str | None

@@ -37,7 +37,10 @@ class OpenDispute(Message):
     other_versions: tuple[int, ...] = ()
 
     def following(self, gone: Container[int], come: Iterable[int]) -> "OpenDispute":
-        """The dispute after some entries have gone out of force, and others that may be its own have come in."""
+        """The dispute after a correction.
+
+        If its entry is among those `gone`, it moves to the first that has `come` instead.
+        """
         heir = next(iter(come), None) if self.version in gone else None
         others = (*(each for each in self.other_versions if each != heir), self.version)
         return replace(self, version=heir, other_versions=others) if heir else self
@@ -57,13 +60,13 @@ class Conflict(Message):
     head: str = GENESIS
     last_play: int = 0
     moved: int = 0
-    """The last version that changed the game, as seating and disputes do not."""
+    """The last version that changed the game. Seating and disputes do not."""
     turn: int = 0
     """The last version that withdrew every move on offer: a rewind, or a play with a public event that `ends_turn`."""
     played_this_turn: dict[str, int] = {}
     """Each seat's last play since then, which withdrew that seat's own moves."""
     awaited: dict[str, datetime] = {}
-    """Since when each has been awaited: without a break, a rewind, or a play of their seat's that ended a turn."""
+    """When each wait began. It begins again after a break, a rewind, or a play by that seat which ended a turn."""
     seating: dict[str, str] = {}
     lenders: dict[str, str] = {}
     """The seat that owns each participant whom a deputy plays."""
@@ -102,7 +105,10 @@ class Conflict(Message):
         return replace(self, game=earlier.game if earlier.last_play else self.game, last_play=earlier.last_play)
 
     def after(self, entry: Entry, game: State | None = None) -> "Conflict":
-        """Fold one entry in. Whoever has just decided it already holds the `game` that it leads to."""
+        """Fold one entry in.
+
+        A caller that has just judged it passes the `game` after it, which saves applying its events.
+        """
         header, conflict = entry.header, self
         is_play, new_turn = header.kind == "play", header.goes_back
         moved = is_play or new_turn
@@ -181,7 +187,7 @@ def before_opening(first: Entry) -> Conflict:
 
 
 def replay(start: Conflict, entries: Sequence[Entry]) -> Iterator[Conflict]:
-    """The conflict after each entry. None of them may go back to before `start`."""
+    """The conflict after each entry. No undo or amendment among them may return to a version before `start`."""
     revisited = {entry.header.base for entry in entries if entry.header.goes_back}
     conflict, earlier = start, {start.version: start}
     for entry in entries:

@@ -42,14 +42,14 @@ class Opened(CoreEvent, tag="opened"):
 
 
 class Relabelled(CoreEvent, tag="relabelled"):
-    """The GM renamed the conflict, archived it or brought it back."""
+    """The GM renamed the conflict, archived it, or took it out of the archive."""
 
     title: str
     archived: bool
 
 
 class Seated(CoreEvent, tag="seated"):
-    """A participant passed to a seat, or with none to the GM. If it is a loan, they still belong to `lent_by`."""
+    """A participant passed to a seat, or to the GM if `seat` is null. On a loan, `lent_by` is the owner's seat."""
 
     participant: str
     seat: str | None
@@ -132,7 +132,7 @@ class Rewound(CoreEvent):
 class Undone(Rewound, tag="undone"):
     """The GM returned the game to version `to`, which `strikes` some entries and `restores` others.
 
-    If an ordinary roll or talk was undone, `to` is the version just before this one, for the game stays as it is.
+    Undoing an ordinary roll or talk leaves the game as it is, so `to` is then the version just before this entry.
     """
 
 
@@ -145,13 +145,16 @@ class Amended(Rewound, tag="amended"):
 
 
 class Explained(CoreEvent, tag="explained"):
-    """The GM's reason for a ruling on a secret entry. It is as secret, so the ruling's own `reason` is empty."""
+    """The GM's reason for a ruling on a secret entry.
+
+    It has that entry's audience, and the ruling's own `reason` is empty.
+    """
 
     reason: str
 
 
 class Dropped(CoreEvent, tag="dropped"):
-    """Why an amendment could not keep entry `version`, nor therefore any after it."""
+    """Why an amendment could not keep entry `version`. All the plays after that entry are dropped with it."""
 
     version: int
     code: str

@@ -45,7 +45,7 @@ class Formula(NamedTuple):
 
 
 def evaluate(node: Node, leaf: Callable[[int | Term], T], join: Callable[[T, T, Operator], T]) -> T:
-    """Works a formula out from left to right, in totals, in bounds or in chances."""
+    """Folds a formula from left to right. `leaf` and `join` make the result a total, its bounds or its chances."""
     if isinstance(node, Operation):
         return join(evaluate(node.left, leaf, join), evaluate(node.right, leaf, join), node.operator)
     return leaf(node)
@@ -139,7 +139,10 @@ class _Parser:
         return Term(count, sides, self._since(first), fudge, **options)
 
     def _faces(self, so_far: str, sides: int, fudge: bool, one: bool) -> range:
-        """The faces that a comparison names. With `one`, a bare number names that face, and nothing the lowest."""
+        """The faces that a comparison names.
+
+        With `one`, a bare number means that face, and no number means the lowest.
+        """
         at, sign = self._next, self._take() if self._token in (">=", "<=", ">", "<", "=") else ""
         if one and not sign and not self._token.isdecimal():
             return range(1, 2)

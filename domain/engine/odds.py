@@ -135,7 +135,7 @@ class ScriptedTurn(Generic[S]):
         require_gm(self._gm, deed)
 
     def _chances(self, dice: Dice[Reading]) -> list[tuple[Reading, float]]:
-        """The likeliest reading comes first, so that the run in hand is never one to cut off."""
+        """Sorted from the likeliest, so that the reading which this run takes is never too unlikely to follow."""
         if dice not in self._known:
             self._known[dice] = sorted(dice.chances().items(), key=lambda item: -item[1])
         return self._known[dice]

@@ -22,7 +22,11 @@ LOOK_BACK: Final = 100
 
 
 class Kept(NamedTuple):
-    """The secrets that the GM has still not been told, and the versions from which any, and a hidden roll, bear."""
+    """The secret `events` that the GM has still not been told.
+
+    `since` is the first version that any of them bears on, and `dice_since` the first that a hidden roll among them
+    does.
+    """
 
     since: float
     dice_since: float
@@ -36,7 +40,7 @@ NOTHING_KEPT: Final = Kept(inf, inf, ())
 
 
 def kept_from(gm: Viewer, conflict: Conflict, history: History, plays: Sequence[Entry]) -> Kept:
-    """Those that these plays hold, or that the game held before them, unless a later event `opens` them."""
+    """The secrets kept from this GM: those in these plays or from before them, which no later event `opens`."""
     if not conflict.hides_from(gm):
         return NOTHING_KEPT
     version, earlier = plays[0].header.version - 1, list[Entry]()
@@ -72,7 +76,7 @@ def _can_open(event: Event) -> bool:
 
 
 def still_free(ruleset: Ruleset[Any], then: State, now: State, command: Act) -> bool:
-    """Whether the actor could still make every choice of this kind that they had. It is blind to the one they made."""
+    """Whether the actor still has every choice of this kind that they had. Which one they made does not count."""
     offered = list(_offers(ruleset, now, command))
     return all(any(_covers(new, old) for new in offered) for old in _offers(ruleset, then, command))
 

@@ -66,9 +66,10 @@ def _filled(given: Any, defaults: Any) -> Any:
 
 
 async def as_of_now(call: Call, plan: P, earlier: Plan) -> P:
-    """Notes the revision of each character that the plan does not say it is `based_on`. 0 is for one not yet saved.
+    """The plan, with a revision in `based_on` for each of its characters. 0 is for one who is not saved yet.
 
-    A sheet that is as it was in the `earlier` plan is based on what it was then.
+    Where it gives none, a sheet that is unchanged from the `earlier` plan keeps that plan's, and any other takes the
+    roster's present one.
     """
     sheets, before = sheets_in(plan), sheets_in(earlier)
     saved = await call.moot.rosters.these(call.table, plan.game, sheets) if plan.game else {}
@@ -115,7 +116,7 @@ def cast_of(plan: Plan) -> list[Any]:
 
 
 def sheets_in(plan: Plan) -> dict[str, Fields]:
-    """Those of its cast and wings that have an id yet."""
+    """The sheets of the plan's cast and wings, by id. Those with no valid id yet are left out."""
     sheets = (each for each in (*cast_of(plan)[:MAX_CAST], *plan.wings) if isinstance(each, dict))
     return {each["id"]: each for each in sheets if is_character_id(each.get("id"))}
 

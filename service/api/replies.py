@@ -32,9 +32,9 @@ BOARD_CACHE_BYTES: Final = 32 * 2**20
 
 
 class CastMember(Message):
-    """A participant, and the seat that plays them. With none, the GM does.
+    """A participant, and the `seat` that plays them, which is null for the GM.
 
-    If that seat is a deputy, `lent_by` is the one that owns them. `waiting_since` is null unless they are awaited.
+    On a loan, `seat` is the deputy's and `lent_by` the owner's. `waiting_since` is null unless they are awaited.
     """
 
     id: str
@@ -226,7 +226,7 @@ class DroppedEntry(Message):
 
 
 class OutcomeChange(Message):
-    """An amendment changes how the conflict came out, or whether it has. These are its prompts before and after."""
+    """The conflict's prompt `before` and `after` an amendment that changes its outcome, or whether it has one."""
 
     before: str
     after: str
@@ -253,9 +253,9 @@ class AmendmentResult(Result):
 
 
 class EntryPage(Message):
-    """Entries in order. `next` is the `after` that gives those beyond them, now or later.
+    """Entries in order. Send `next` as `after` to get the entries that follow them, now or later.
 
-    `seats_changed` says that a seat of the table was added, changed or deleted while a long poll for boards waited.
+    `seats_changed` is true if a seat was added, changed or deleted while a long poll `?with=board` was waiting.
     """
 
     items: Sequence[Entry]

@@ -41,8 +41,8 @@ class Seat(Message):
 class Device(Message):
     """A browser or a bot that holds one of a seat's tokens. The `current` one made this request.
 
-    A `private` token came from a swap; any other is still the one in its link. `created_at` is null for a token that
-    Moot 0.1 made.
+    A `private` token came from a swap. Any other was in a link, and whoever saw that link can use it. `created_at` is
+    null for a token that Moot 0.1 made.
     """
 
     id: str

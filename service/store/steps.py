@@ -43,7 +43,10 @@ class Steps:
         return sorted(steps, key=lambda step: step.position), after
 
     async def _of_conflict(self, table: str, id: str, first: int, last: int) -> list[Step]:
-        """An entry that builds on a state from before the page has its own looked up. The others are folded in."""
+        """The steps of one conflict.
+
+        A state that builds on one from before the page is looked up, and the rest are folded.
+        """
         entries = await self._log.between(table, id, first - 1, last)
         if first == 1:
             known, opened = {0: before_opening(entries[0].entry)}, entries[0].position

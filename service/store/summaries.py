@@ -144,7 +144,7 @@ class Summaries:
             return await aside(lambda: history.at(version))
 
     async def _abridged(self, table: str, conflict: str, after: int, last: int, since: int) -> list[Entry]:
-        """A request that looks back is about version `since` or the next, and passes over all other talk and rolls."""
+        """The entries, with talk and ordinary rolls cut down, unless they are version `since` or the next."""
         entries, size = list[Entry](), 0
         async for placed in self._log.slices(table, conflict, after, last):
             kept = [entry if entry.header.version - since in (0, 1) else abridged(entry) for _, entry in placed]

@@ -62,15 +62,15 @@ def _version() -> str:
     return sha256(b"".join(each.body for each in _files().values())).hexdigest()[:12]
 
 
-def imports_of(module: Path) -> list[Path]:
-    """Those that must load before it runs."""
+def _imports_of(module: Path) -> list[Path]:
+    """The modules that must load before this one runs."""
     return [(module.parent / each).resolve() for each in _MODULE_IMPORT.findall(module.read_text("utf-8"))]
 
 
 def _with_imports(first: str) -> list[str]:
     modules = [CONSOLE / first]
     for module in modules:
-        modules += [each for each in imports_of(module) if each not in modules]
+        modules += [each for each in _imports_of(module) if each not in modules]
     return [*map(_name, modules)]
 
 

@@ -17,7 +17,7 @@ _LEAVE_THE_TURN_ALONE: Final = frozenset({"roll", "talk", "reveal", "dispute", "
 
 
 class Turn(NamedTuple):
-    """The people awaited have changed. It `calls` them unless it is the same turn, and some have merely answered."""
+    """A change in who is awaited. It `calls` them to play, unless it is the same turn and some have merely answered."""
 
     conflict: Conflict
     calls: bool
@@ -78,7 +78,7 @@ def _turn(before: Conflict | None, after: Conflict) -> Turn | None:
 
 
 def _awaited(conflict: Conflict) -> list[tuple[str | None, str | None]]:
-    """Each participant with their seat, and the GM as neither."""
+    """Each awaited participant, paired with their seat. The GM is a pair of Nones."""
     standing = conflict.standing
     players = [(each, conflict.seating.get(each)) for each in standing.waiting_for]
     return [*players, (None, None)] if standing.waiting_for_gm else [*players]

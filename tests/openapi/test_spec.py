@@ -54,6 +54,10 @@ def test_it_is_valid_openapi(spec):
     pytest.importorskip("schemathesis").openapi.from_dict(spec).validate()
 
 
+def test_each_summary_is_one_sentence_on_one_line(spec):
+    assert [each["summary"] for each in operations(spec).values() if re.search(r"\n|\. |^$", each["summary"])] == []
+
+
 def test_operation_ids_are_stable(spec):
     """Generated clients name their functions after these."""
     promised = """

@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from service.web.files import CONSOLE, imports_of
+from service.web.files import CONSOLE
 
 
 def test_the_page_has_a_strict_policy(server):
@@ -42,8 +42,16 @@ def test_a_long_reply_is_compressed_for_whoever_accepts_that(server):
     assert packed.json() == plain.json() and packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
 
 
-def test_no_modules_wait_for_each_other():
-    assert list(TopologicalSorter({each: imports_of(each) for each in CONSOLE.glob("*/*.js")}).static_order())
+def test_the_console_and_the_plugins_have_no_import_cycle():
+    """An `import()` counts too, unless it is a type in a comment."""
+
+    def imported(module):
+        code = re.sub(r"/\*.*?\*/", "", module.read_text("utf-8"), flags=re.DOTALL)
+        return {(module.parent / each).resolve() for each in re.findall(r'(?:from |import[ (])"(\.[^"]+)"', code)}
+
+    graph = {each: imported(each) for each in CONSOLE.parent.rglob("*.js")}
+    assert {CONSOLE / "ui/table.js", CONSOLE / "page/home.js"} <= graph[CONSOLE / "page/main.js"]
+    TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize(

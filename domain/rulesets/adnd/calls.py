@@ -39,7 +39,7 @@ class Call(Checking, tag="adnd.call"):
 
 
 class End(Checking, tag="adnd.end"):
-    """The GM ends the encounter with a last reaction check for each group still there, or with `waive`, without."""
+    """The GM ends the encounter. Each group that is still there makes a last reaction check, unless `waive` is set."""
 
     waive: bool = False
 

@@ -74,7 +74,7 @@ class Waive(Command, tag="adnd.waive"):
 
 
 class Called(Event, tag="adnd.called"):
-    """A check fell due, or its terms changed. If it is not open, the GM is told a second time, in full."""
+    """A check fell due, or its terms changed. If it is not open, a second event gives the GM all of it."""
 
     check: Check
 
@@ -83,7 +83,7 @@ class Called(Event, tag="adnd.called"):
 
 
 class Checked(Event, tag="adnd.checked"):
-    """A check was rolled. If it is not open, the table is told without its result, and then the GM in full."""
+    """A check was rolled. If it is not open, the table's event has no result, and a second event gives it to the GM."""
 
     check: Check
 
@@ -94,7 +94,7 @@ class Checked(Event, tag="adnd.checked"):
 
 
 class Waived(Event, tag="adnd.waived"):
-    """A due check will not be rolled. If it is not open, the GM is told a second time, with the reason."""
+    """A due check will not be rolled. If it is not open, a second event gives the GM the reason."""
 
     check: str
 

@@ -269,7 +269,10 @@ def _help(weapon: Weapon | None) -> str:
 
 
 class Difference(Dice[int], frozen=True):
-    """One combat roll less another, as a single reading. Die by die, there are too many outcomes to follow."""
+    """The difference between two combat rolls, as one reading.
+
+    Die by die, there would be too many outcomes to follow.
+    """
 
     attack: CombatRoll
     defence: CombatRoll

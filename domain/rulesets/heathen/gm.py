@@ -108,7 +108,7 @@ class AnswerWaived(Event, tag="heathen.answer_waived"):
 
 
 class Adjusted(Event, tag="heathen.adjusted"):
-    """The GM changed a character, who is now as given."""
+    """The GM changed a character. The event holds all of the character as they are now."""
 
     fighter: Fighter
 

@@ -135,7 +135,10 @@ class Chase(Message):
 
 
 class HeathenOutcome(Outcome, tag="heathen"):
-    """`winner` is the side that is left standing, if the combat was fought out and one is."""
+    """How a combat ended.
+
+    `winner` is the side that is left standing. It is null if neither is, or the GM called it off.
+    """
 
     result: Literal["fought_out", "called_off"]
     winner: Side | None

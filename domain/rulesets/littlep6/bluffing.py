@@ -53,7 +53,7 @@ class Respond(Act, tag="littlep6.respond"):
 
 
 class Confided(AboutSecret, tag="littlep6.confided"):
-    """A Liar alone learned how their roll went, or settled what it would count for."""
+    """A Liar was told in secret how their roll went, or chose whether to bluff with it."""
 
     test: int
     participant: str

@@ -184,7 +184,7 @@ def in_debate(state: Debate, actor: str, deed: str) -> Debater:
 
 
 def planned(state: Debate, speaker: Debater, command: Declare) -> tuple[Deed, ...]:
-    """The actions to write down, of which a Withdraw has none."""
+    """The secret actions that a declaration writes down. A Withdraw has none."""
     if command == Declare(speaker.id, Action.WITHDRAW):
         return ()
     if any(getattr(command.point, belief) for belief in BELIEFS[len(speaker.beliefs) :]):
@@ -283,7 +283,7 @@ def moves(state: Debate, me: Debater) -> Iterator[Move]:
 def plans(
     state: Debate, me: Debater, opponents: list[Debater]
 ) -> Iterator[tuple[str, Aim, Aim | None, tuple[Param, ...]]]:
-    """A scheme takes two forms, since a Maneuver may come first or second but not both."""
+    """Each way to declare. A Schemer has two more, since either action may be a Maneuver, but not both."""
     if not opponents:
         return
     explained = action_help(state.options)
@@ -332,7 +332,10 @@ def having(debater: Debater, deeds: tuple[Deed, ...], **changes: Point | None) -
 
 
 def against_each(view: Debate, actor: Debater) -> Iterator[Trial[Debate]]:
-    """The target is imagined to aim back, with the point that they have made, if any. A scheme heads with its risk."""
+    """A trial for each action that the target might take against the actor, with any point that the target has made.
+
+    Of a scheme's trials, only the riskiest is in the headline.
+    """
     for nth, deed in enumerate(actor.now.deeds):
         target = view.debater(deed.target or "")
         riskiest = min(Action, key=lambda each: _RISKIEST_FIRST.index(view.options.test_for(deed.action, each)))

@@ -88,7 +88,10 @@ class _Answer(NamedTuple):
 
 
 def _plainest(state: Debate, debater: Debater) -> _Answer:
-    """What a pass stands for. A move says it in its label, since it can change while the turn does not."""
+    """The answer that the GM's pass gives for this character.
+
+    It can change within a turn, so the move's label names it.
+    """
     who = debater.id
     match state.question.topic if state.question else state.phase:
         case "roll":

@@ -185,10 +185,11 @@ class Verdict(Message):
 
 
 class Roll(Message):
-    """One character's part in a test. With no `deed` it opposes or is a check, and with `dp` 0 it adds to no pool.
+    """One character's roll in a test.
 
-    While it is `hidden`, `total` and `verdict` are null for all but their own seat. `claimed` is an announced pass,
-    and `conceded` an announced failure. `origin` is the version at which it was rolled.
+    `deed` is null for a check, or for a roll that only opposes. `dp` is what a success adds to its side's pool. While
+    the roll is `hidden`, only the roller's seat sees `total` and `verdict`. `claimed` is an announced pass, and
+    `conceded` an announced failure. `origin` is the version at which it was rolled.
     """
 
     participant: str
@@ -210,7 +211,7 @@ class Roll(Message):
 
 
 class Question(Message):
-    """The reaction that the round waits for: `topic` names the command, about a participant's roll in a test."""
+    """The reaction that the round waits for. `topic` is the command to send, about `participant`'s roll in `test`."""
 
     topic: Topic
     test: int
@@ -219,7 +220,10 @@ class Question(Message):
 
 
 class Stakes(Message):
-    """What hangs on a check of `target`. An Insight Check `interrupts` the responses to an announcement."""
+    """What a check against `target` decides.
+
+    For an Insight Check, `interrupts` is the question that play returns to.
+    """
 
     target: str
     effect: int = 0

@@ -68,7 +68,8 @@ _MOST_HEADLINES: Final = 6
 class Resolve(Command, tag="littlep6.resolve"):
     """The GM makes any last rulings, and the round's tests are rolled.
 
-    A blank ruling takes back an earlier one, unless `skip_blank` says that it is only a form's empty boxes.
+    A ruling with nothing in it takes back an earlier one. With `skip_blank` it is ignored instead, as suits a form that
+    sends its empty boxes too.
     """
 
     rulings: Rulings = ()
@@ -435,7 +436,7 @@ def gm_moves(state: Debate) -> Iterator[Move]:
 
 
 def _resolve_move(state: Debate) -> Move:
-    """Of each point that has no ruling yet, it asks first what is most often granted: role-play."""
+    """Asks for a ruling on each point that has none. Only role-play, which is granted most often, is asked up front."""
     unruled = [each for each in state.acting if not each.now.ruling]
     params = tuple(
         replace(param, advanced=len(unruled) > _MOST_UP_FRONT or not param.path.endswith(".roleplay"))

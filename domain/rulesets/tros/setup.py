@@ -59,7 +59,10 @@ class AudienceSheet(Sheet, kw_only=True):
 
 
 class PlacateTie(Choice):
-    """Whether a tied Placate also stops the refresh, as the rule says, or only bans, as the example of play has it."""
+    """What a tied Placate does.
+
+    The rule says that it also stops the refresh, and the example of play that it only bans.
+    """
 
     BLOCKS_REFRESH = auto()
     BANS_ONLY = auto()

@@ -19,7 +19,7 @@ class Loan(Message):
 
 
 class Resumption(Message):
-    """With an `expected_version`, it is refused if the game has moved on since."""
+    """A request to let standing orders answer. It is refused if the game has moved on since `expected_version`."""
 
     expected_version: int | None = None
 
@@ -83,7 +83,7 @@ async def _set_orders(call: Call, given: bool) -> Seat:
 
 
 async def _owns(call: Call, character: str) -> bool:
-    """On the roster, or else in a conflict that is under way, as an extra is."""
+    """Whether this seat owns the character: on the roster, or in a conflict that is under way, as with an extra."""
     seat, moot = call.seat.id, call.moot
     saved, _ = await moot.rosters.page(call.table, 1, ids=[character], seat=seat)
     playing = await moot.summaries.of_table(call.table, seat=seat, participant=character, finished=False)

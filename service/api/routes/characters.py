@@ -228,7 +228,7 @@ def _edit(call: Call, cause: Cause) -> Change:
 
 @cache
 def _holding(sheet: type[Sheet]) -> Any:
-    """So that an error's path starts with `sheet`, as the request's does."""
+    """A struct with the one field `sheet`, so that an error's path starts with that word, as the request's does."""
     return defstruct("Holding", [("sheet", sheet)])
 
 

@@ -129,7 +129,7 @@ def _foreseen(transaction: Transaction, preview: amend.Preview) -> AmendmentResu
 
 
 async def _done(call: Call, receipt: Receipt) -> AmendmentResult:
-    """It is made from the log, so that a request which is sent again gets the same reply."""
+    """The reply to a stored amendment. It is made from the log, so that a request which is sent again gets the same."""
     (first, *later), after = receipt
     repeated = [each for each in later if each.header.repeats]
     amended, result, viewer = first.rewind, call.result(receipt), call.viewer(after.seating)

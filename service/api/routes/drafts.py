@@ -26,10 +26,12 @@ MAX_DEPTH: Final = 16
 
 
 class DraftRequest(Plan):
-    """A conflict to prepare. `setup` and the sheets in `wings` may be unfinished, and `seats` is for both.
+    """A conflict to prepare. `setup` and the sheets in `wings` may be unfinished, and `seats` covers both.
 
-    Saved characters in it follow the roster from the revisions that they are `based_on`, or else from now. With
-    `revision`, a change is refused if the draft has been saved since then.
+    `based_on` has the roster's revision that each saved character's sheet was made from, by default the present one.
+    What happens to them after that revision is added to their sheet when the draft is read or opened.
+
+    With `revision`, the request is refused if the draft has been saved since that revision.
     """
 
     revision: RevisionNumber | None = None
@@ -49,7 +51,10 @@ class DraftOpening(Message):
 
 
 class Waiting(Message):
-    """Someone in the wings. Sending `command` brings them in, if the game has one. `entered` ones are in already."""
+    """Someone in the wings, who has `entered` if they are in the cast already.
+
+    Send `command` to bring them in. It is null in a game that nobody can join.
+    """
 
     sheet: AnyFields
     seat: str | None
@@ -58,7 +63,7 @@ class Waiting(Message):
 
 
 class Wings(Message):
-    """What the `draft` that a conflict was opened from still holds for the GM."""
+    """The GM's `notes`, and those who wait to be brought in, from the `draft` that a conflict was opened from."""
 
     draft: str | None
     notes: str
@@ -66,7 +71,10 @@ class Wings(Message):
 
 
 class WarningsRequest(Message):
-    """A setup to look over, and as in a draft, the revisions that its saved characters are `based_on`."""
+    """A setup to look over.
+
+    `based_on` is as in a draft: the revision that each saved character's sheet was made from.
+    """
 
     setup: AnyFields
     based_on: BasedOn = {}

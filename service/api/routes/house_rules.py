@@ -87,7 +87,7 @@ def _rules_of(ruleset: str) -> type:
 
 
 def _only(given: Any, whole: Any) -> Any:
-    """Without the defaults that decoding has filled in, so that a rule that the table never chose stays the game's."""
+    """`whole`, cut down to the fields that were `given`, so that a rule that the table never chose stays the game's."""
     if isinstance(given, dict) and isinstance(whole, dict) and given.keys() <= whole.keys():
         return {key: _only(value, whole[key]) for key, value in given.items()}
     return whole

@@ -155,7 +155,7 @@ async def _sign_in_again(call: Call) -> None:
 
 
 async def _entries(call: Call, posts: Sequence[Posted]) -> AsyncGenerator[tuple[int, Entry], None]:
-    """Each after its cursor."""
+    """Each entry as this seat is shown it, paired with its cursor."""
     latest = {post.conflict.id: post.conflict.version for post in posts}
     records = await call.records([post.position for post in posts])
     for position, entry, conflict, strike in posts:

@@ -30,7 +30,7 @@ class SeatList(Message):
 
 
 class Me(Message):
-    """Whose token this is. A `private` token came from a swap, so nobody else has seen it."""
+    """The seat and table that this token belongs to. A `private` token came from a swap, so nobody else has seen it."""
 
     seat: Seat
     table: Table

@@ -1,12 +1,14 @@
 """The OpenAPI document, generated from the routes and their types."""
 
 import inspect
+import re
 import sys
 from importlib.metadata import version
 from typing import Final
 
 import msgspec
 
+from domain.text import listed
 from service.api.endpoint import Endpoint
 from service.api.files import BYTES
 from service.api.problems import Problem
@@ -75,13 +77,13 @@ def _tag(endpoint: Endpoint) -> Json:
 
 def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     name = endpoint.route.__name__
-    summary, _, details = (inspect.getdoc(endpoint.route) or "").partition(". ")
-    callers = ", ".join(_ROLES[role] for role in endpoint.who) or "anyone, with no token"
+    summary, *details = re.split(r"\.\s+", inspect.getdoc(endpoint.route) or "", maxsplit=1)
+    callers = listed(_ROLES[role] for role in endpoint.who) if endpoint.who else "anyone, with no token"
     operation = {
         "operationId": name,
         "tags": [_tag(endpoint)["name"]],
         "summary": summary.rstrip("."),
-        "description": f"{details}\n\nFor {callers}.".strip(),
+        "description": "\n\n".join([*details, f"For {callers}."]),
         "security": [{"token": []}] if endpoint.who else [],
         "x-roles": list(endpoint.who),
         "parameters": parameters(endpoint),

@@ -21,7 +21,7 @@ REF: Final = "#/components/schemas/"
 UNIONS: Final[dict[str, tuple[Any, str]]] = {
     "Setup": (AnySetup, "The cast and the options with which a conflict opens."),
     "Command": (AnyCommand, "Something that a seat asks for. One without an `actor` is the GM's."),
-    "LoggedCommand": (union([AnyCommand, *get_args(TableCommand)]), "A game's command, or a request that all share."),
+    "LoggedCommand": (union([AnyCommand, *get_args(TableCommand)]), "A game's command, or one that all games share."),
     "Event": (SeenEvent, "Something that happened, with its `audience` and a `text` line for a chat log."),
     "View": (AnyView, "A game's state as one seat may see it."),
     "Outcome": (AnyOutcome, "How a conflict came out. It is public."),

@@ -76,7 +76,7 @@ function inviteForm(session) {
 }
 
 /** @param {Element} near @param {Api.IssuedSeat} seat */
-export function showInvite(near, { name, link }) {
+function showInvite(near, { name, link }) {
   showLink(near, `Invite for ${name}`, link, `Send this to ${name} alone. It works once, and is shown only now.`);
 }
 

@@ -46,7 +46,7 @@ function pointAt(faulty, note, { why }) {
 }
 
 /** Opens every fold around an element. @param {Element} element */
-export function unfoldTo(element) {
+function unfoldTo(element) {
   const around = element.parentElement?.closest("details");
   if (around) unfoldTo(Object.assign(around, { open: true }));
 }
