@@ -150,12 +150,9 @@ def cards(label: str, names: Iterable[str], hidden: int = 0, **options: Unpack[P
     return CardsPart(faces, hidden, label=label, text=text, **_with_term(label, options))
 
 
-def dice(
-    label: str, sides: int, faces: Sequence[int], counted: Sequence[int] | None = None, **options: Unpack[PartOptions]
-) -> DicePart:
-    counted = range(len(faces)) if counted is None else counted
+def dice(label: str, sides: int, faces: Sequence[int], **options: Unpack[PartOptions]) -> DicePart:
     text = f"{label}: {' '.join(map(str, faces))} (d{sides})"
-    return DicePart(sides, faces, list(counted), label=label, text=text, **_with_term(label, options))
+    return DicePart(sides, faces, [*range(len(faces))], label=label, text=text, **_with_term(label, options))
 
 
 def quote(label: str, words: str, **options: Unpack[PartOptions]) -> QuotePart:

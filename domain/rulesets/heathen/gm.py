@@ -260,7 +260,7 @@ def _for_those(
 ) -> Iterator[Move]:
     """One adjustment, for any of the characters whom it fits."""
     move = override(label, Adjust("", **changes), *params, REASON, help=help)
-    return choosing(list(filter(where, state.participants)), move)
+    return choosing([each for each in state.participants if where(each)], move)
 
 
 def _scene_moves(state: Combat) -> Iterator[Move]:

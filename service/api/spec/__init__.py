@@ -79,7 +79,7 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> Json:
     name = endpoint.route.__name__
     summary, *details = re.split(r"\.\s+", inspect.getdoc(endpoint.route) or "", maxsplit=1)
     callers = listed(_ROLES[role] for role in endpoint.who) if endpoint.who else "anyone, with no token"
-    operation = {
+    operation: Json = {
         "operationId": name,
         "tags": [_tag(endpoint)["name"]],
         "summary": summary.rstrip("."),
