@@ -66,7 +66,7 @@ def _random_move(moves, rng):
 def _game(gm, setup):
     """The GM plays everyone, and so has the largest board. Talk comes before each read, so that it is drawn afresh."""
     conflict, rng, times = gm.open(setup), Random(0), defaultdict(list)
-    while len(times["move"]) < 60:
+    while len(times["move"]) < 60 or not times["odds"]:
         gm.post(f"{conflict}/commands", {"say": "Hm."})
         times["board"].append(timed(_fetch, gm, "GET", f"{conflict}/board"))
         move, body = _random_move(gm.get(f"{conflict}/moves")["items"], rng)
