@@ -91,6 +91,9 @@ class Act(Command):
 
     actor: Id
 
+    names_hidden_cards: ClassVar[bool] = False
+    """It can name cards in its actor's hand, so an amendment that has changed any draw does not repeat it."""
+
 
 class Sheet(Message, kw_only=True):
     """A participant as a setup lists them."""

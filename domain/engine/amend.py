@@ -123,17 +123,15 @@ class Retrial:
 
     def _judge(self, chance: Chance, until: float = inf) -> Preview:
         then = now = self._before.game if self._before.last_play else self._before.ruleset.blank
-        judged: list[Judged] = []
+        judged, redrawn = list[Judged](), False
         for index, entry in enumerate(self._entries):
             try:
-                if index and then != now:
-                    self._require_no_probe(entry, then, now)
+                if index and (redrawn or then != now):
+                    self._require_no_probe(entry, then, now, redrawn)
                 if entry.header.version >= until:
                     return Preview(judged, pending=self._versions(index), stopped="secrets")
-                if index:
-                    judged.append(self._again(entry, entry.command, DiceSource(chance, earlier=entry.events), now))
-                else:
-                    judged.append(self._again(entry, self._command, self._corrected_dice(entry, chance), now))
+                dice = DiceSource(chance, earlier=entry.events) if index else self._corrected_dice(entry, chance)
+                judged.append(self._again(entry, entry.command if index else self._command, dice, now))
             except _FreshDie:
                 return Preview(judged, pending=self._versions(index), stopped="fresh_dice")
             except Refused as refusal:
@@ -141,6 +139,7 @@ class Retrial:
                     raise
                 return Preview(judged, self._versions(index), _dropped(entry, refusal))
             then, now = reduce(lambda state, event: event.apply(state), entry.events, then), judged[-1].game
+            redrawn |= dice.drew_afresh or _cards_drawn(entry.events) != _cards_drawn(judged[-1].events)
         return Preview(judged)
 
     def _again(self, entry: Entry, command: Command | Setup, dice: DiceSource, game: State) -> Judged:
@@ -155,13 +154,15 @@ class Retrial:
         carried = (Said, AnsweredByOrder) if command == entry.command else Said
         return Judged(entry, [request, *(each for each in entry.events if isinstance(each, carried)), *events], game)
 
-    def _require_no_probe(self, entry: Entry, then: State, now: State) -> None:
+    def _require_no_probe(self, entry: Entry, then: State, now: State, redrawn: bool) -> None:
         """Drops a play that rests on a secret, unless keeping it tells the GM nothing of that secret."""
         command, ruleset = entry.command, self._before.ruleset
         if entry.header.version >= self._kept.dice_since:
             raise Refused("hidden_roll", "It rests on a hidden roll, which was made in a game that has now changed.")
         if entry.header.version < self._kept.since or not isinstance(command, Act) or command.actor not in self._hidden:
             return
+        if redrawn and command.names_hidden_cards:
+            raise Refused("hand_changed", "It names a card, and the amendment has changed what was drawn.")
         if not still_free(ruleset, then, now, command):
             raise Refused("choices_changed", "Its player chose among other options than they would have now.")
 
@@ -208,6 +209,10 @@ def _to_judge_again(history: History, version: int) -> list[Entry]:
     if len(in_force) > MAX_LATER_PLAYS + 1:
         raise Refused("too_far_back", f"An amendment can reach back over {MAX_LATER_PLAYS:,} plays.")
     return [history.entry(each) for each in in_force]
+
+
+def _cards_drawn(events: Iterable[Event]) -> int:
+    return sum(len(event.cards) for event in events if isinstance(event, Drawn))
 
 
 def _actor(command: Command | Setup) -> str | None:

@@ -60,6 +60,7 @@ class DiceSource:
     ) -> None:
         self._chance, self._faces, self._fills, self._faces_only = chance, deque(faces), fills, faces_only
         self._earlier = {event.name: event for event in earlier if isinstance(event, Rolled | Drawn)}
+        self.drew_afresh = False
 
     def roll(self, dice: Dice[Reading], call: Call) -> tuple[Reading, Thrown]:
         physical = bool(self._faces or self._faces_only) and self._fills(call)
@@ -82,6 +83,7 @@ class DiceSource:
             if card in left and len(cards) < count:
                 cards.append(left.pop(left.index(card)))
         while len(cards) < count:
+            self.drew_afresh = True
             cards.append(left.pop(uniform(self._chance, 1, len(left))[0] - 1))
         return tuple(cards)
 

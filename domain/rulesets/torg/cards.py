@@ -60,11 +60,15 @@ class Play(Act, tag="torg.play"):
     attribute: Attribute | None = None
     own_die: bool = False
 
+    names_hidden_cards = True
+
 
 class Pool(Act, tag="torg.pool"):
     """After acting, move a card from the hand to the pool."""
 
     card: Card
+
+    names_hidden_cards = True
 
 
 class Trade(Act, tag="torg.trade"):

@@ -25,6 +25,8 @@ class Discard(Act, tag="torg.discard"):
     cards: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=MAX_DECK)]
     to: Id | None = None
 
+    names_hidden_cards = True
+
 
 class Deal(Command, tag="torg.deal"):
     """The GM names cards that a hero drew from a real deck. With none named, all that is owed is drawn at random."""

@@ -47,3 +47,18 @@ def test_no_amendment_or_preview_shows_the_gm_a_players_draw(seed):
     seen = {(each.purpose, game.viewer(GM).sees(each.audience)) for each in draws if each.participant in ("ann", "bo")}
     assert ("cards", False) in seen and ("cards", True) not in seen
     assert not {"ann", "bo"} & set(game.view(GM)["hands"])
+
+
+def test_a_play_that_names_a_card_is_dropped_after_a_new_deal_whatever_was_dealt():
+    setup = scene(hero("ann"), villain("vex"), deck=[copies("glory", 3), copies("drama", 17)])
+    game = next(each for seed in range(99) if "glory" in (each := Game(setup, ["ann"], seed)).state.hands["ann"])
+    game.send(typed())
+    for who in ("vex", "ann"):
+        game.send(do("act", who, action="other"))
+    game.send(do("pool", "ann", card="glory"))
+    dealt_a_glory = set()
+    for twin in map(game.fork, range(20)):
+        assert only(twin.amend(1, "reroll"), "amended")["dropped"] == [5]
+        dealt_a_glory.add("glory" in twin.state.hands["ann"])
+    assert dealt_a_glory == {True, False}
+    assert only(game.amend(1), "amended")["dropped"] == []
