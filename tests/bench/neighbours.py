@@ -45,6 +45,7 @@ def _habits(server, scale):
     table, player = f"/v1/tables/{gm.table}", gm.invite("A player")
     large = [gm.open(LARGE) for _ in range(int(CONFLICTS * scale))]
     disputed = gm.open(SETUP)
+    planner = server.new_table()  # Drafts wait for the roster, which at the large table is still catching up.
     for _ in range(20):
         player.post(f"{disputed}/disputes", {"version": 1, "reason": LONGEST_TEXT})
     opening, preview = {"title": "Large", "setup": LARGE}, {"version": int(ENTRIES * scale) - 999, "preview": True}
@@ -66,7 +67,7 @@ def _habits(server, scale):
         "Long talk beside 20 long disputes, on 30": Habit(player.token, [(f"{disputed}/commands", _TALK)], 30),
         "Previews over 1,000 plays, on 4": Habit(gm.token, [(f"{full}/amendments", preview | _WHY)], 4),
         "Amendments that reach too far back, on 4": Habit(gm.token, [(f"{full}/amendments", {"version": 2} | _WHY)], 4),
-        "Drafts of 220 KB, on 30": Habit(gm.invite("A GM", "gm").token, [(f"{table}/drafts", opening)], 30),
+        "Drafts of 220 KB, on 30": Habit(planner.token, [(f"/v1/tables/{planner.table}/drafts", opening)], 30),
         "Large openings, on 30": Habit(gm.token, [(f"{table}/conflicts", opening)], 30),
         "The admin's backup of that table": Habit(server.admin_token, [f"{table}/backup"], 1),
     }
