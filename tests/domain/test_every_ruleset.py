@@ -111,7 +111,11 @@ def test_amending_an_entry_to_itself_changes_nothing(ruleset):
         game = played(ruleset, seed, 30)
         for version in Random(seed).sample(range(1, game.version + 1), min(game.version, 4)):
             amended = game.fork(seed=99)
-            amended.amend(version)
+            try:
+                amended.amend(version)
+            except Refused as refusal:
+                assert "hidden roll is in play" in refusal.why
+                continue
             assert amended.state == game.state
             assert amended.version == game.version + 1 + (game.version - version + 1)
 

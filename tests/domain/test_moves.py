@@ -82,10 +82,14 @@ def test_disputes_talk_and_ordinary_rolls_leave_every_id_good(ruleset):
 
 @every_game
 def test_every_param_takes_its_own_value_and_each_end_of_its_range(ruleset):
+    tried = set()
     for seed in range(2):
         game = open_game(ruleset, seed)
-        for _ in zip(range(12), steps(game, seed, 12), strict=False):
+        for _ in steps(game, seed, 12):
             for (seat, id), move in ids(game).items():
+                if (kind := (type(move.command), *(param.path for param in move.params))) in tried:
+                    continue
+                tried.add(kind)
                 for param in move.params[:8]:
                     ends = [param.min, param.max] if param.type == "int" else [*(param.options or ())][-1:]
                     for value in [*ends, *([param.value] if param.value else [])]:

@@ -30,8 +30,9 @@ from tests.postgres import reachable_tmp
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root runs PostgreSQL as another user")
 AWKWARD = """Ann's "café" $HOME"""
 SERVER = """
-import pathlib, sys
+import pathlib, signal, sys
 from service.embedded import embedded_database
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell ignores it for what runs in the background.
 {prelude}
 with embedded_database(pathlib.Path(sys.argv[1]), serving=True) as url:
     try:

@@ -88,7 +88,7 @@ def test_a_device_is_named_and_revoked(server, gm, visit):
     expect(phone.locator(".whoami")).to_contain_text("Ann")
     press(laptop, "Rename <b>Phone")
     field(dialog(laptop), "Name").fill("Old phone")
-    press(laptop, "Save")
+    laptop.get_by_role("button", name="Save", exact=True).click()
     press(laptop, "Revoke Old phone")
     press(dialog(laptop), "Revoke")
     expect(button(laptop, "Revoke")).to_have_count(0)

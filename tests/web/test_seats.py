@@ -171,5 +171,7 @@ def test_the_gm_hands_a_character_to_a_player(gm, visit):
 def test_the_demos_link_leaves_its_token_good_for_the_curl_line(server, visit):
     with Server("--demo", database_url=server.database_url) as demo:
         printed = next(line for line in demo.process.stdout if line.startswith("Watch it")).split()[-1]
-        expect(visit(printed).get_by_role("heading", name="The secret manuscript")).to_be_visible()
+        page = visit(printed)
+        expect(page.get_by_role("heading", name="The secret manuscript")).to_be_visible()
+        page.close()
         assert status_of(demo, printed.removesuffix("&keep")) == 200

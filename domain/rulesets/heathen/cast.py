@@ -171,8 +171,10 @@ def leave_moves(state: Combat) -> Iterator[Move]:
 
 
 def removing(state: Combat, among: Sequence[Fighter], move: Move) -> Iterator[Move]:
-    """A move that puts one of these out of the fight. For the last of a side who stands, it ends the combat."""
+    """A move that puts one of these out of the fight. It ends the combat if they are all that keeps it going."""
     last = [standing[0] for side in Side if len(standing := state.standing(side)) == 1 and state.phase != "ended"]
+    if state.chase and not all(map(state.standing, Side)):
+        last += [state.fighter(state.chase.quarry), *(() if state.hunters[1:] else state.hunters)]
     final = move._replace(label=f"{move.label}, which ends the combat", final=True)
     yield from choosing([each for each in among if each not in last], move)
     yield from choosing([each for each in among if each in last], final)
