@@ -24,10 +24,10 @@ def environment(**variables):
     return inherited | {f"MOOT_{name.upper()}": str(value) for name, value in variables.items() if value is not None}
 
 
-def moot(*arguments, **variables):
+def moot(*arguments, timeout=300, **variables):
     """Run a command to its end."""
     command = [MOOT, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=300)
+    return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=timeout)
 
 
 class Server:

@@ -19,7 +19,7 @@ def test_a_sixth_game_passes_the_shared_suites(tmp_path):
     registry.write_text(registry.read_text().replace('    "tros",\n', '    "tros",\n    "wrestle",\n'))
 
     def run(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTEST_ADDOPTS": ""}
         result = subprocess.run(
             [sys.executable, *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True
         )

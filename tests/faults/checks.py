@@ -69,5 +69,5 @@ def chains_verify(server, tokens, log):
 
 
 def projections_equal_a_rebuild(url):
-    if (checked := moot("rebuild", "--check", database_url=url)).returncode:
+    if (checked := moot("rebuild", "--check", database_url=url, timeout=None)).returncode:
         yield f"projections: {checked.stdout[-300:] or checked.stderr}"

@@ -5,7 +5,7 @@ from tests.web.console import caught_up, expect, press
 
 
 def choose(page, game):
-    press(page, RULESETS[game].name.partition(":")[0])
+    press(page.locator(".games"), RULESETS[game].name.partition(":")[0])
     expect(page.get_by_label("Title", exact=True)).to_be_visible()
 
 
