@@ -192,11 +192,10 @@ class Table:
 
 
 def _is_expected(status, body):
-    """Clients race, so a listed move may be stale, illegal or the GM's to make by the time that it arrives."""
-    if status == 403 and b"take_over_first" in body:
-        return True  # An amendment of an entry at which a player's hidden roll was in play.
+    """Clients race, so a move may be stale, illegal or the GM's by the time it arrives, and an amendment barred."""
     code = decode(body)["code"] if status in (403, 422) else None
-    return code == "gm_only" or (status in (200, 201, 409, 422) and code != "idempotency_key_reused")
+    barred = code in ("gm_only", "take_over_first")
+    return barred or (status in (200, 201, 409, 422) and code != "idempotency_key_reused")
 
 
 def _awaited(member, conflict):
