@@ -8,6 +8,9 @@ import pytest
 from tests.postgres import databases
 from tests.server import Server
 
+# The tests start Moot hundreds of times, and without bytecode each start compiles every library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture(scope="session")
 def new_database():

@@ -38,6 +38,6 @@ def test_a_sixth_game_passes_the_shared_suites(tmp_path):
         "tests/domain/test_secrecy.py",
         "tests/service/test_every_ruleset_over_http.py",
     ]
-    report = run("-m", "pytest", "-v", "-k", "wrestle", *suites)
+    report = run("-m", "pytest", "-v", "-n0", "-k", "wrestle", *suites)
     assert all(f"{suite}::" in report for suite in suites)
     assert '"wrestle.push"' in run("-c", "from service.cli import main; main(['openapi'])")
