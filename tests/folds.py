@@ -17,6 +17,7 @@ from domain.rulesets import RULESETS
 from projections.stamp import stamp
 from projections.summary import project
 from tests.freeze import FROZEN, thawed
+from tests.game import parse
 
 ENGINE = "engine"
 PARTS = [*RULESETS, ENGINE]
@@ -73,7 +74,7 @@ def _engine_states(entries):
 def entries_of(log):
     kinds = tuple[Header, tuple[AnyEvent, ...], str]
     rows = ([each["header"], each["events"], each["hash"]] for each in log["entries"])
-    return [Entry(*msgspec.json.decode(msgspec.json.encode(row), type=kinds)) for row in rows]
+    return [Entry(*parse(row, kinds)) for row in rows]
 
 
 def _hash(states):

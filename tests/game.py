@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime
+from functools import cache
 from random import Random
 
 import msgspec
@@ -21,6 +22,7 @@ from domain.refusals import Refused
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 GM = "GM"
 SPECTATOR = "spectator"
+_decoder = cache(msgspec.json.Decoder)
 
 
 def wire(value):
@@ -29,7 +31,7 @@ def wire(value):
 
 
 def parse(value, kind):
-    return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    return _decoder(kind).decode(msgspec.json.encode(value))
 
 
 def command_of(ruleset, name, actor=None, **fields):

@@ -1,13 +1,18 @@
 """The log's entries. Each accepted request writes one; an amendment writes several."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Final, Literal
+
+from msgspec.json import Decoder
 
 from domain.engine.commands import Open
-from domain.engine.events import Requested, Rewound
+from domain.engine.events import AnyEvent, Requested, Rewound
 from domain.messages import Command, Event, Message, Setup
 
 Kind = Literal["play", "undo", "amendment", "seating", "dispute", "label", "roll", "talk", "reveal"]
+
+decode_events: Final = Decoder(tuple[AnyEvent, ...]).decode
+"""Made once, since msgspec takes far longer to read that union than to decode an entry."""
 
 
 class Header(Message):

@@ -10,10 +10,9 @@ import msgspec
 
 from domain.engine.chain import GENESIS, Record, canonical, entry_hash, link
 from domain.engine.conflict import Conflict
-from domain.engine.events import AnyEvent
 from domain.engine.export import FORMAT, sealed
 from domain.engine.history import History
-from domain.engine.log import Entry, Header
+from domain.engine.log import Entry, Header, decode_events
 from domain.messages import Message
 from domain.text import counted
 
@@ -129,5 +128,4 @@ def _replayed(export: Export) -> Conflict:
 def _entry(entry: Json) -> Entry:
     header = {field: entry[field] for field in Header.__struct_fields__}
     bodies = [{field: value for field, value in event.items() if field != "salt"} for event in entry["events"]]
-    events = msgspec.json.decode(canonical(bodies), type=tuple[AnyEvent, ...])
-    return Entry(msgspec.convert(header, Header), events, entry["hash"])
+    return Entry(msgspec.convert(header, Header), decode_events(canonical(bodies)), entry["hash"])

@@ -11,14 +11,13 @@ from msgspec.json import Decoder
 
 from domain.engine.chain import Record
 from domain.engine.conflict import OpenDispute
-from domain.engine.events import AnyEvent, Disputed
-from domain.engine.log import Entry, Header
+from domain.engine.events import Disputed
+from domain.engine.log import Entry, Header, decode_events
 from projections.strikes import Strike, strikes
 from service.store.database import Database, Row
 
 REPLAY_PAGE: Final = 250
 
-_decode_events: Final = Decoder(tuple[AnyEvent, ...]).decode
 _decode_disputed: Final = Decoder(Disputed).decode
 
 _ENTRIES: Final = """
@@ -173,7 +172,7 @@ class Log:
 
 def _entry(row: Row) -> Entry:
     try:
-        return Entry(Header(*row[5:]), _decode_events(row[3]), row[2], row[4])
+        return Entry(Header(*row[5:]), decode_events(row[3]), row[2], row[4])
     except DecodeError:
         raise Damaged("an event cannot be decoded") from None
 

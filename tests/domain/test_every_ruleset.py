@@ -73,7 +73,7 @@ def test_replay_equals_live_state_and_codecs_round_trip(ruleset):
     for seed in SEEDS:
         game = played(ruleset, seed, 60)
         stored = [
-            replace(each.entry, events=tuple(msgspec.json.decode(r.body, type=AnyEvent) for r in each.records))
+            replace(each.entry, events=parse([msgspec.Raw(r.body) for r in each.records], tuple[AnyEvent, ...]))
             for each in game.written
         ]
         assert stored == game.entries

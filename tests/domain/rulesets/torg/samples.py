@@ -1,4 +1,5 @@
 from functools import partial
+from functools import cache
 from itertools import count
 
 from domain.rulesets.torg.tables import Card
@@ -50,6 +51,11 @@ SETUPS = [
 
 def _dealt(heroes):
     """Ann is dealt so many Heroes, and Opponent Fails for the rest. Bo is always dealt the same."""
+    return _first_such_deal(heroes).fork()
+
+
+@cache
+def _first_such_deal(heroes):
     setup = scene(deck=[copies("hero", 8), copies("opponent_fails", 8)])
     games = (Game(setup, ["ann", "bo"], seed) for seed in count())
     return next(
