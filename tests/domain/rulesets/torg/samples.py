@@ -1,5 +1,4 @@
-from functools import partial
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 from domain.rulesets.torg.tables import Card
