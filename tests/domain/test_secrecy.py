@@ -47,7 +47,8 @@ def _refusal(call, *arguments, **options):
 def probes_for(games, rng, most):
     """Commands that somebody could send in one of the games, and so might be refused in the other."""
     moves = [move for game in games for seat in game.seats for move in game.moves(seat)]
-    return [varied(wire(move.command), wire(move.params), rng) for move in rng.sample(moves, min(len(moves), most))]
+    probes = [varied(wire(move.command), wire(move.params), rng) for move in rng.sample(moves, min(len(moves), most))]
+    return [each for at, each in enumerate(probes) if each not in probes[:at]]
 
 
 @pytest.mark.parametrize("twins", TWINS)
