@@ -4,6 +4,7 @@ A game's tests may hold a `samples.py` with `SETUPS`, further setups to play, an
 two games that differ only in a secret, and the seats that are outside it.
 """
 
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -101,6 +102,11 @@ def play_until(game, reached, seed=0):
 
 
 def played(ruleset, seed, most=40):
+    return _played_once(ruleset, seed, most).fork()
+
+
+@cache
+def _played_once(ruleset, seed, most):
     game = open_game(ruleset, seed)
     for _ in steps(game, seed, most):
         pass
