@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from domain.engine.conflict import Conflict
 from domain.engine.events import AnyEvent
 from domain.engine.history import History
-from domain.engine.log import Entry, Header
 from domain.engine.unions import AnyOutcome, AnyView
 from domain.messages import MAX_CAST, tag_of
 from domain.refusals import Refused
 from domain.rulesets import RULESETS
+from tests.folds import entries_of
 from tests.freeze import event_types, thawed
 from tests.game import SPECTATOR, Game, parse, sender, wire
 from tests.random_play import GAMES, open_game, played, setups, steps, varied
@@ -134,10 +134,7 @@ def test_frozen_logs_hold_every_event_and_replay_to_the_same_views(ruleset):
     logs = thawed(ruleset)
     assert {tag_of(kind) for kind in RULESETS[ruleset].events} <= event_types(logs), "run tests.freeze"
     for log in logs:
-        entries = [
-            Entry(parse(each["header"], Header), parse(each["events"], tuple[AnyEvent, ...]), each["hash"])
-            for each in log["entries"]
-        ]
+        entries = entries_of(log)
         conflict = History.whole(entries).at(len(entries))
         for seat, view in log["views"].items():
             now = wire(conflict.ruleset.view(conflict.game, sender(seat).viewing(conflict.seating)))
